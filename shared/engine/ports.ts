@@ -1,0 +1,153 @@
+import type { Cloud } from "../cloud/cloud.ts";
+import type { Profile } from "../profile.ts";
+import type { Facts } from "../resources/part.ts";
+import type { Bundle } from "../template/bundle.ts";
+import type { Entry, StackEvent, StackRecord, State } from "./state.ts";
+
+/** Everything that the engine needs from outside. Each host supplies its own. */
+export interface Ports {
+  /** Tells this installation's resources from another's in the same account. */
+  readonly install: string;
+  readonly region: string;
+  readonly journal: Journal;
+  readonly inbox: Inbox;
+  readonly catalog: Catalog;
+  readonly deployments: Deployments;
+  readonly profiles: Profiles;
+  readonly executions: Executions;
+  readonly cloud: Cloud;
+  readonly now: () => number;
+  readonly log: (message: string, fields?: Readonly<Record<string, unknown>>) => void;
+}
+
+/** The history of each root stack, and its only lock. All reads are strongly consistent. */
+export interface Journal {
+  load(rootId: string): Promise<State | undefined>;
+  /** Appends after `base` and returns the new state, or undefined if another writer got there first. */
+  append(base: State | undefined, entry: Entry): Promise<State | undefined>;
+  /** In order, or in reverse, starting past the event with the id `after`. Reads only as far as it is iterated. */
+  events(rootId: string, options: { readonly after?: string; readonly reverse?: boolean }): AsyncIterable<StoredEvent>;
+}
+
+export interface StoredEvent extends StackEvent {
+  /** Encodes the entry's number and the event's place in it. */
+  readonly id: string;
+}
+
+/** What a worker has to say about one step. */
+export type Report =
+  | { readonly state: "claimed"; readonly at: number }
+  | { readonly state: "created"; readonly id: string; readonly facts?: Facts }
+  | { readonly state: "done"; readonly facts?: Facts; readonly differences?: readonly string[] }
+  | { readonly state: "waiting"; readonly reason: string }
+  | { readonly state: "retry"; readonly reason: string; readonly uncertain: boolean }
+  | { readonly state: "absent" }
+  | { readonly state: "failed"; readonly reason: string; readonly code?: string; readonly broken?: boolean };
+
+export interface Message {
+  /** The id of the step. A message replaces an earlier one with the same key. */
+  readonly key: string;
+  readonly report: Report;
+}
+
+/** Where workers leave their reports, so that they never compete for the journal. */
+export interface Inbox {
+  /** Posts only if the key is free, and says whether it was. A retried put of this very call counts as success. */
+  claim(rootId: string, message: Message): Promise<boolean>;
+  post(rootId: string, message: Message): Promise<void>;
+  read(rootId: string): Promise<readonly Message[]>;
+  remove(rootId: string, keys: readonly string[]): Promise<void>;
+}
+
+/** A root stack as listings show it. */
+export interface Head {
+  readonly sequence: number;
+  readonly project: string;
+  readonly tags: readonly string[];
+  readonly stack: StackRecord;
+}
+
+export interface Reservation {
+  readonly rootId: string;
+  readonly at: number;
+}
+
+/** A root stack that may have work to do. */
+export interface Pending {
+  readonly rootId: string;
+  readonly project: string;
+  readonly name: string;
+  /** The journal entry that begins the work. It is marked first, so that entry may never have been written. */
+  readonly sequence: number;
+  readonly at: number;
+}
+
+/** What can be known about stacks without opening their journals. */
+export interface Catalog {
+  /** Takes the name if it is free, or held by the stack `replacing`. Returns whoever holds it afterwards. */
+  reserve(project: string, name: string, reservation: Reservation, replacing?: string): Promise<Reservation>;
+  holder(project: string, name: string): Promise<Reservation | undefined>;
+  /** Does nothing if another stack holds the name. */
+  release(project: string, name: string, rootId: string): Promise<void>;
+  /** Does nothing if the stored head has a later sequence. */
+  putHead(head: Head): Promise<void>;
+  heads(project: string): Promise<readonly Head[]>;
+  /** Does nothing if the stored mark has a later sequence. */
+  markPending(pending: Pending): Promise<void>;
+  /** Removes the mark unless its sequence is later than this one. */
+  clearPending(rootId: string, sequence: number): Promise<void>;
+  pending(): Promise<readonly Pending[]>;
+}
+
+/** What a stack was asked to be, frozen when the request was accepted. */
+export interface Deployment {
+  readonly bundle: Bundle;
+  readonly profile: Profile;
+  /** What the rehearsal had to tell the real run, by subject. */
+  readonly foreseen: ReadonlyMap<string, readonly string[]>;
+}
+
+export interface Deployments {
+  /** Returns its new id. */
+  put(rootId: string, deployment: Deployment): Promise<string>;
+  /** Gives the same object for the same id while it is cached. */
+  get(rootId: string, id: string): Promise<Deployment>;
+}
+
+export interface Profiles {
+  /** Empty for a project that has none. */
+  get(project: string): Promise<Profile>;
+  put(project: string, profile: Profile): Promise<void>;
+}
+
+/** The input of the state machine, which each round passes to the next. It holds keys and counters only. */
+export interface Cursor {
+  readonly rootId: string;
+  readonly operationId: string;
+  readonly epoch: number;
+  /** An estimate of the history events that this execution has used. */
+  readonly historyEvents: number;
+  /** When the previous round ran, which tells the polls that are due without a write. */
+  readonly lastRoundAt: number;
+}
+
+/** Some steps for one worker, as the uids of their parts. */
+export interface Batch {
+  readonly rootId: string;
+  readonly parts: readonly string[];
+}
+
+/** What the state machine does after a round: run the batches, wait, or end. The first two lead to another round. */
+export interface Round {
+  readonly next: "work" | "wait" | "end";
+  readonly batches: readonly Batch[];
+  /** Whole seconds. */
+  readonly waitSeconds: number;
+  readonly cursor: Cursor;
+}
+
+export interface Executions {
+  /** Does nothing if an execution of this name was started before. */
+  start(name: string, cursor: Cursor): Promise<void>;
+  status(name: string): Promise<"running" | "ended" | "never-started">;
+}

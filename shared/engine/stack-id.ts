@@ -1,0 +1,27 @@
+import { createHash, randomUUID } from "node:crypto";
+
+// A stack's id is a UUID whose last six digits number it within its root, so any id leads to the right journal.
+const SHARED_LENGTH = 30;
+const STACK_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+export function newRootId(): string {
+  return rootIdOf(randomUUID());
+}
+
+export function rootIdOf(stackId: string): string {
+  return nestedStackId(stackId, 0);
+}
+
+export function nestedStackId(rootId: string, serial: number): string {
+  return rootId.slice(0, SHARED_LENGTH) + serial.toString(16).padStart(6, "0");
+}
+
+export function isStackId(text: string): boolean {
+  return STACK_ID.test(text);
+}
+
+/** A UUID that is the same whenever its ingredients are. */
+export function derivedUuid(...ingredients: readonly string[]): string {
+  const hex = createHash("sha256").update(JSON.stringify(ingredients)).digest("hex");
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+}

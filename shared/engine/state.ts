@@ -1,0 +1,249 @@
+import type { Facts } from "../resources/part.ts";
+import type { DeletionPolicy } from "../template/blueprint.ts";
+import type { Value, ValueMap } from "../template/value.ts";
+
+// Everything here is stored. Times are milliseconds since 1970.
+
+export type Action = "CREATE" | "UPDATE" | "DELETE" | "ROLLBACK" | "SUSPEND" | "RESUME" | "CHECK";
+export type Status = "IN_PROGRESS" | "COMPLETE" | "FAILED";
+
+export interface Standing {
+  /** INIT is a resource that has not had its turn yet. */
+  readonly action: Action | "INIT";
+  readonly status: Status;
+  readonly reason: string;
+}
+
+/** What belongs to a root stack as a whole. */
+export interface RootRecord {
+  readonly id: string;
+  readonly project: string;
+  readonly tags: readonly string[];
+  readonly timeoutMinutes: number | undefined;
+  readonly rollsBack: boolean;
+  /** Ids of stored deployments: the one last asked for, and the last that completed. */
+  readonly deployment: string;
+  readonly lastGoodDeployment: string | undefined;
+  readonly operation: Operation | undefined;
+  /** Numbers the nested stacks, resources, parts and steps. */
+  readonly serial: number;
+}
+
+export interface Operation {
+  readonly id: string;
+  readonly action: Action;
+  readonly phase: "deploy" | "clean-up" | "act";
+  readonly deadline: number;
+  /** Only the execution started for the newest epoch may schedule. */
+  readonly epoch: number;
+  readonly epochStartedAt: number;
+  /** Epochs in a row that ended without changing anything. */
+  readonly idleEpochs: number;
+  /** The first thing that went wrong. Work under way is finished, and nothing new begins. */
+  readonly failure?: string;
+  /** Cancelled or out of time: work under way is not finished either. */
+  readonly stop?: { readonly at: number; readonly rollBack: boolean };
+}
+
+/** A root stack, or one nested in it. */
+export interface StackRecord extends Standing {
+  readonly id: string;
+  readonly name: string;
+  readonly description: string;
+  /** The stack and the resource that it is nested behind. */
+  readonly parent?: { readonly stackId: string; readonly resourceUid: string };
+  /** The key of a nested stack's template in the bundle's files. A group has none. */
+  readonly templateFile?: string;
+  readonly createdAt: number;
+  readonly updatedAt?: number;
+  readonly deletedAt?: number;
+  readonly parameters: ValueMap;
+  readonly secretParameters: readonly string[];
+  /** The names of its resources, in order. */
+  readonly members: readonly string[];
+  readonly outputs: readonly OutputRecord[];
+}
+
+export interface OutputRecord {
+  readonly name: string;
+  readonly description: string | undefined;
+  readonly value: Value;
+  readonly secret: boolean;
+  readonly error?: string;
+}
+
+/** One life of a resource. A replacement is a new record under the same name. */
+export interface ResourceRecord extends Standing {
+  readonly uid: string;
+  readonly stackId: string;
+  readonly name: string;
+  readonly description: string;
+  /** As written, and the built-in type or template that it resolved to. */
+  readonly type: string;
+  readonly implementation: string;
+  /** Replaced, or gone from the template. A rollback can bring it back until it is deleted. */
+  readonly retired: boolean;
+  readonly createdAt: number;
+  readonly updatedAt?: number;
+  readonly physicalId: string | undefined;
+  readonly reference: Value;
+  readonly properties: ValueMap;
+  readonly metadata: ValueMap;
+  readonly updatePolicy: ValueMap;
+  readonly attributes: ValueMap;
+  /** The properties and attributes that are, or derive from, secrets. */
+  readonly secretProperties: readonly string[];
+  readonly secretAttributes: readonly string[];
+  readonly secretMetadata: boolean;
+  readonly deletionPolicy: DeletionPolicy;
+  readonly external: boolean;
+  /** Names in its own stack, as the template has them. */
+  readonly dependsOn: readonly string[];
+  /** The uids of resources that must outlive it, implied ones included. */
+  readonly follows: readonly string[];
+  /** The uids of the parts that it uses, shared ones included. */
+  readonly parts: readonly string[];
+  readonly choices: ReadonlyMap<string, Choice>;
+  readonly notes: ReadonlyMap<string, readonly unknown[]>;
+  readonly nestedStackId?: string;
+  /** The next update replaces it. */
+  readonly unhealthy?: boolean;
+}
+
+export interface Choice {
+  readonly value: string | undefined;
+  readonly rejected: readonly string[];
+}
+
+/** How far one resource has come in the running operation. */
+export interface Visit {
+  readonly purpose: "create" | "update" | "revisit" | "delete" | "suspend" | "resume" | "check";
+  readonly state: "running" | "done" | "failed";
+  readonly startedAt: number;
+  /** It has nothing to do until one of these parts ends its step, or until this time. */
+  readonly waitsFor: readonly string[];
+  readonly wakeAt?: number;
+  /** The parts that it has asked for, and the notes that it has read. */
+  readonly parts: readonly string[];
+  readonly watches: readonly string[];
+  /** It was done once, and is being revisited because notes changed. */
+  readonly again?: boolean;
+}
+
+/** One thing in the cloud. The record is written before the call that creates it. */
+export interface PartRecord {
+  readonly uid: string;
+  readonly kind: string;
+  readonly name: string;
+  /** The uid of its resource. A shared part has none. */
+  readonly owner: string | undefined;
+  /** The resource that first asked for it, by path, for tags and messages. */
+  readonly madeFor: string;
+  readonly token: string;
+  readonly spec: unknown;
+  /** The last spec that it matched, until it matches the new one. */
+  readonly previous?: unknown;
+  /** The uids of parts that must outlive it. */
+  readonly needs: readonly string[];
+  readonly id: string | undefined;
+  readonly createdAt: number | undefined;
+  /** Present once the cloud has listed it. */
+  readonly facts: Facts | undefined;
+  /** `unsettled` may not match its spec; `broken` and `missing` can only be replaced. */
+  readonly condition: "ready" | "unsettled" | "broken" | "missing";
+  /** A create's outcome was once unknown, so the cloud may hold things with its token that we have no id for. */
+  readonly uncertain: boolean;
+  readonly step: StepRecord | undefined;
+  /** How its last step in this operation ended. */
+  readonly outcome?: { readonly action: StepAction; readonly error?: string; readonly code?: string };
+}
+
+/** `tidy` deletes the duplicates that an uncertain create may have left. */
+export type StepAction = "create" | "converge" | "delete" | "tidy" | "observe" | "suspend" | "resume";
+
+export interface StepRecord {
+  /** Unique to this attempt. A report that names another is stale. */
+  readonly id: string;
+  readonly action: StepAction;
+  readonly startedAt: number;
+  readonly notBefore: number;
+  readonly attempt: number;
+  /** After an unknown outcome: until when to look for the thing, before creating it again. */
+  readonly searchUntil?: number;
+  /** Nobody wants it any more: find what exists, but create nothing. */
+  readonly abandoned?: boolean;
+  readonly waitingFor?: string;
+}
+
+export interface LookupRecord {
+  readonly answer: unknown;
+  readonly pinned: boolean;
+}
+
+export interface Tables {
+  readonly stacks: StackRecord;
+  readonly resources: ResourceRecord;
+  readonly parts: PartRecord;
+  readonly visits: Visit;
+  readonly lookups: LookupRecord;
+  /** Those made for the whole root stack. */
+  readonly choices: Choice;
+}
+
+export type TableName = keyof Tables;
+
+/** Never changed in place, so it can be cached and shared. */
+export interface State {
+  /** The number of the last journal entry that it includes, from 1. */
+  readonly sequence: number;
+  readonly root: RootRecord;
+  readonly tables: { readonly [Name in TableName]: ReadonlyMap<string, Tables[Name]> };
+}
+
+export interface StackEvent extends Standing {
+  readonly time: number;
+  readonly stackId: string;
+  readonly stackName: string;
+  /** The ids of the stacks that its stack is nested in, outermost first. */
+  readonly ancestors: readonly string[];
+  /** The stack's own name and id, if the event is about the stack. */
+  readonly resourceName: string;
+  readonly physicalId: string | undefined;
+  readonly resourceType: string;
+  /** Already masked. */
+  readonly properties?: ValueMap;
+}
+
+/** One atomic change: records to put, or to remove where undefined, and the events that tell of it. */
+export interface Entry {
+  readonly root: RootRecord;
+  readonly changes: { readonly [Name in TableName]?: ReadonlyMap<string, Tables[Name] | undefined> };
+  readonly events: readonly StackEvent[];
+}
+
+export const EMPTY_TABLES: State["tables"] = {
+  stacks: new Map(),
+  resources: new Map(),
+  parts: new Map(),
+  visits: new Map(),
+  lookups: new Map(),
+  choices: new Map(),
+};
+
+/** The state after one or more entries. Each table is copied once at most. */
+export function applyEntries(state: State | undefined, entries: readonly [Entry, ...Entry[]]): State {
+  const tables: Record<TableName, ReadonlyMap<string, unknown>> = { ...EMPTY_TABLES, ...state?.tables };
+  for (const name of Object.keys(tables) as TableName[]) {
+    if (!entries.some((entry) => entry.changes[name])) continue;
+    const table = new Map(tables[name]);
+    for (const entry of entries) {
+      for (const [key, record] of entry.changes[name] ?? []) {
+        if (record === undefined) table.delete(key);
+        else table.set(key, record);
+      }
+    }
+    tables[name] = table;
+  }
+  const { root } = entries.at(-1) ?? entries[0];
+  return { sequence: (state?.sequence ?? 0) + entries.length, root, tables: tables as State["tables"] };
+}

@@ -1,0 +1,21 @@
+type Names = Readonly<Record<string, string>>;
+
+/** What the old cloud's names mean in this account, so that templates can stay as they are. */
+export interface Profile {
+  /** To an AMI id, or `ssm:` and the name of a parameter that holds one. */
+  readonly images?: Names;
+  readonly flavors?: Names;
+  /** Both to the id of an existing subnet. */
+  readonly networks?: Names;
+  readonly subnets?: Names;
+  readonly external_networks?: readonly string[];
+  readonly security_groups?: Names;
+  readonly zones?: Names;
+  /** The home VPC. By default, the account's default VPC. */
+  readonly vpc?: string;
+}
+
+/** Names come from templates, so `constructor` must not find what every object inherits. */
+export function mapped(names: Names | undefined, name: string): string | undefined {
+  return names && Object.hasOwn(names, name) ? names[name] : undefined;
+}

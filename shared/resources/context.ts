@@ -1,0 +1,92 @@
+import type { Profile } from "../profile.ts";
+import type { ResourceDefinition, Template } from "../template/blueprint.ts";
+import type { ValueMap } from "../template/value.ts";
+import type { Lookup } from "./lookup.ts";
+import type { Facts, PartKind } from "./part.ts";
+
+/** From a resource's properties down to one value: ["networks", 0, "port"]. */
+export type PropertyPath = readonly (string | number)[];
+
+/** A subject that resources tell each other about, such as "the subnets of a network". Notes are plain data. */
+export interface Topic<Note> {
+  readonly name: string;
+  /** Never set. It only carries the type. */
+  readonly note?: Note;
+}
+
+export interface EnsureOptions {
+  /** One part for all the resources of the root stack that ask for this name. It goes when the last of them does. */
+  readonly shared?: boolean;
+  /** Ids of parts that must outlive this one. Those that appear in its spec need not be listed. */
+  readonly needs?: readonly string[];
+}
+
+export interface ChooseOptions {
+  /** One choice for the whole root stack. */
+  readonly shared?: boolean;
+  /** An AWS error code that means the choice was taken, so another should be made. */
+  readonly retryOn?: string;
+}
+
+/** What to nest: a template with its parameters, or members that the type made up. */
+export type Nested =
+  | { readonly template: Template; readonly parameters: ValueMap }
+  | { readonly members: () => readonly ResourceDefinition[] };
+
+/**
+ * What a resource type can do while it is deployed. Its `deploy` function is replayed from the top whenever something
+ * that it waits for has happened, so it must give the same answer each time and must let what these methods throw pass.
+ * The same function is rehearsed before anything is created; then nothing waits, and new ids are unknowns.
+ */
+export interface Context {
+  readonly name: string;
+  /** `<stack>-<resource>-<suffix>`, unique and steady for the life of the resource. */
+  readonly physicalName: string;
+  /** A UUID, for resources that are only a record. */
+  readonly ownId: string;
+  readonly project: string;
+  readonly profile: Profile;
+  readonly metadata: ValueMap;
+  /** `revisit`: its properties are as they were, and it is run to see whether its parts and notes still fit. */
+  readonly purpose: "create" | "update" | "revisit" | "delete" | "suspend" | "resume";
+  readonly rehearsing: boolean;
+
+  /** Returns once the cloud holds a part that matches the spec, after creating, updating or replacing it if need be. */
+  ensure<Spec, Made extends Facts>(kind: PartKind<Spec, Made>, name: string, spec: Spec, options?: EnsureOptions): Made;
+  /** The shared parts of a kind that exist or are on their way, oldest first. */
+  sharedParts<Spec>(kind: PartKind<Spec>): readonly { readonly name: string; readonly spec: Spec }[];
+  /** Whether any part of the root stack holds a claim. */
+  isClaimed(claim: string): boolean;
+  /** Does the work for each item without letting one wait for another. */
+  each<Item, Result>(items: readonly Item[], work: (item: Item, index: number) => Promise<Result>): Promise<Result[]>;
+
+  /** Picks once and remembers. A rehearsal does not pick: it gets an unknown, unless the choice was made before. */
+  choose(
+    name: string,
+    pick: (rejected: readonly string[]) => string | Promise<string>,
+    options?: ChooseOptions,
+  ): Promise<string>;
+  /** Tells the real run something that the rehearsal saw, such as an address that a later resource will ask for. */
+  foresee(subject: string, value: string): void;
+  foreseen(subject: string): readonly string[];
+
+  /** Adds a note, which others can read once this resource is complete. */
+  publish<Note>(topic: Topic<Note>, key: string, note: Note): void;
+  /** The notes so far, oldest resource first. If they change later in the operation, this resource is revisited. */
+  read<Note>(topic: Topic<Note>, key: string): readonly Note[];
+  /** Like `read`, after waiting for the resources that announce this key. This is the ordering that Heat implies. */
+  awaitNotes<Note>(topic: Topic<Note>, key: string): readonly Note[];
+
+  /** A failure is reported at the property that `path` names. */
+  lookup<Answer>(lookup: Lookup<Answer>, argument: string, path?: PropertyPath): Promise<Answer>;
+  /** Returns once this many seconds have passed since work on the resource began. */
+  sleep(seconds: number): void;
+  /** Returns the id of the nested stack, once it is complete. */
+  nest(nested: Nested): Promise<string>;
+
+  warn(code: string, message: string, path?: PropertyPath): void;
+  /** An error to throw: the template is wrong. */
+  invalid(code: string, message: string, path?: PropertyPath): Error;
+  /** An error to throw: the template is fine, but EC2 has no honest equivalent. Say what to do instead. */
+  unsupported(message: string, path?: PropertyPath): Error;
+}

@@ -1,0 +1,100 @@
+import type { Problems, Site } from "./diagnostics.ts";
+import type { Expression } from "./expression.ts";
+import type { Value, ValueMap } from "./value.ts";
+
+/** What a dialect makes of a bundle. From here on nothing asks which dialect it was. */
+export interface Program {
+  readonly template: Template;
+  /** The values given for the entry template's parameters. */
+  readonly parameters: ValueMap;
+  readonly registry: TypeRegistry;
+  /** All environments, merged, as the API shows them. */
+  readonly environment: ValueMap;
+}
+
+/** One parsed file, before it has parameter values. */
+export interface Template {
+  readonly dialect: string;
+  readonly file: string;
+  readonly at: Site;
+  readonly source: ValueMap;
+  readonly description: string;
+  readonly parameters: ReadonlyMap<string, ParameterDefinition>;
+  readonly outputNames: readonly string[];
+  /** Binds and checks the parameters, and decides the conditions. Reports faults and carries on where it can. */
+  instantiate(inputs: Inputs, problems: Problems): Blueprint;
+}
+
+export type ParameterType = "string" | "number" | "boolean" | "list" | "json";
+
+export interface ParameterDefinition {
+  readonly name: string;
+  readonly at: Site;
+  readonly type: ParameterType;
+  readonly description: string;
+  /** The environment's default if it has one, else the template's. */
+  readonly default: Value | undefined;
+  readonly hidden: boolean;
+  readonly immutable: boolean;
+  /** Constraints known by name, which may have to ask the cloud. The engine checks them. */
+  readonly customConstraints: readonly { readonly name: string; readonly description?: string; readonly at: Site }[];
+}
+
+export interface Inputs {
+  /** May hold unknowns, which pass every check. */
+  readonly values: ValueMap;
+  /** Names whose values derive from a secret. Like hidden parameters, no message may quote them. */
+  readonly secret: ReadonlySet<string>;
+  /** When validating, a parameter with no value is unknown instead of missing. */
+  readonly partial: boolean;
+  readonly stack: { readonly id: string; readonly name: string; readonly project: string; readonly region: string };
+}
+
+/** A stack as it should be. */
+export interface Blueprint {
+  /** Converted to their types, pseudo parameters included. A faulty one is unknown. */
+  readonly parameters: ValueMap;
+  /** In written order, without those whose condition is false. */
+  readonly resources: ReadonlyMap<string, ResourceDefinition>;
+  readonly outputs: readonly OutputDefinition[];
+  /** Whether an expression asks for the region's zones, which must be fetched before it is evaluated. */
+  readonly needsZones: boolean;
+}
+
+export type DeletionPolicy = "Delete" | "Retain" | "Snapshot";
+
+export interface ResourceDefinition {
+  readonly name: string;
+  readonly at: Site;
+  /** As written; the registry says what it means. */
+  readonly type: string;
+  readonly typeAt: Site;
+  readonly description: string;
+  /** Each of these three evaluates to a map or null. */
+  readonly properties: Expression;
+  readonly metadata: Expression;
+  readonly updatePolicy: Expression;
+  readonly propertiesAt: Site;
+  readonly deletionPolicy: DeletionPolicy;
+  /** The id of something that exists already, which Hearth neither creates nor deletes. */
+  readonly externalId?: string;
+  /** Other resources of this blueprint, whether named outright or in a function. All of them exist. */
+  readonly dependsOn: readonly string[];
+  /** Its definition is faulty, which has been reported, or its condition is unknown. It is not looked into. */
+  readonly undecided?: boolean;
+}
+
+export interface OutputDefinition {
+  readonly name: string;
+  readonly at: Site;
+  readonly description: string | undefined;
+  readonly value: Expression;
+}
+
+/** What the type names of one stack mean. */
+export interface TypeRegistry {
+  /** The name of a built-in type, which may not exist, or a template. Throws TemplateError for a missing file. */
+  resolve(type: string, resource: string, problems: Problems): string | Template;
+  /** The registry of the stack nested behind a resource. */
+  within(type: string, resource: string): TypeRegistry;
+}

@@ -1,0 +1,14 @@
+import type { ValueMap } from "./value.ts";
+
+/** What the author wrote, as it was sent. A document is its text, or a map if the client parsed it first. */
+export interface Bundle {
+  readonly template: string | ValueMap;
+  /** What diagnostics call the template, and what its relative file names start from. */
+  readonly templateName: string;
+  /** By opaque key. Hearth never opens a key as a path or URL. */
+  readonly files: ReadonlyMap<string, string | ValueMap>;
+  readonly environment: string | ValueMap;
+  /** Keys of `files`, merged in order over `environment` and `parameters`. */
+  readonly environmentFiles: readonly string[];
+  readonly parameters: ValueMap;
+}

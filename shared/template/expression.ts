@@ -1,0 +1,68 @@
+import { type Site, TemplateError } from "./diagnostics.ts";
+import { holdsUnknown, UNKNOWN } from "./unknown.ts";
+import type { Value, ValueList, ValueMap } from "./value.ts";
+
+export type Expression =
+  | { readonly kind: "literal"; readonly value: Value }
+  | { readonly kind: "list"; readonly items: readonly Expression[] }
+  | { readonly kind: "map"; readonly entries: ReadonlyMap<string, Expression> }
+  | Call;
+
+export interface Call {
+  readonly kind: "call";
+  /** As the author spelt it. */
+  readonly name: string;
+  readonly at: Site;
+  readonly argument: Expression;
+  /** Never given an argument that holds an unknown. */
+  apply(argument: Value, scope: Scope): Value;
+}
+
+export type FacadePart = "metadata" | "update_policy" | "deletion_policy";
+
+/** What an expression can ask of its stack. Any answer may be, or hold, an unknown. */
+export interface Scope {
+  /** Undefined if there is no such parameter. */
+  parameter(name: string): Value | undefined;
+  reference(resource: string): Value;
+  /** A path that leads nowhere gives null. */
+  attribute(resource: string, name: string, path: ValueList): Value;
+  allAttributes(resource: string): Value;
+  /** Of the resource that this nested stack implements. */
+  facade(part: FacadePart): Value;
+  zones(): Value;
+}
+
+export function literal(value: Value): Expression {
+  return { kind: "literal", value };
+}
+
+export function evaluate(expression: Expression, scope: Scope): Value {
+  switch (expression.kind) {
+    case "literal":
+      return expression.value;
+    case "list":
+      return expression.items.map((item) => evaluate(item, scope));
+    case "map":
+      return evaluateEntries(expression.entries, scope);
+    case "call":
+      return call(expression, scope);
+  }
+}
+
+function evaluateEntries(entries: ReadonlyMap<string, Expression>, scope: Scope): ValueMap {
+  const result = new Map<string, Value>();
+  for (const [key, entry] of entries) result.set(key, evaluate(entry, scope));
+  return result;
+}
+
+function call(expression: Call, scope: Scope): Value {
+  const argument = evaluate(expression.argument, scope);
+  if (holdsUnknown(argument)) return UNKNOWN;
+  try {
+    return expression.apply(argument, scope);
+  } catch (error) {
+    if (!(error instanceof TemplateError) || error.at) throw error;
+    throw new TemplateError(error.code, `${expression.name}: ${error.message}`, expression.at, error.severity);
+  }
+}
