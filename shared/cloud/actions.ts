@@ -1,0 +1,99 @@
+/**
+ * Every AWS action that Hearth calls on a user's behalf. The cloud worker's IAM policy is made from these tables, and
+ * so is the type of `Cloud`, so a call that the policy does not allow does not compile.
+ * Resource types are spelt as in an ARN: `arn:aws:ec2:<region>:<account>:<type>/<id>`.
+ */
+
+export const EC2_READ_ACTIONS = [
+  "DescribeAddresses",
+  "DescribeAvailabilityZones",
+  "DescribeImages",
+  "DescribeInstances",
+  "DescribeInstanceTypeOfferings",
+  "DescribeInstanceTypes",
+  "DescribeInternetGateways",
+  "DescribeKeyPairs",
+  "DescribeNetworkInterfaces",
+  "DescribeRouteTables",
+  "DescribeSecurityGroups",
+  "DescribeSubnets",
+  "DescribeVpcs",
+] as const;
+
+export interface CreateAction {
+  /** Tagged by the call itself, so `aws:RequestTag` applies. */
+  readonly creates: readonly string[];
+  /** Named by the call but perhaps someone else's, so no tag condition applies. */
+  readonly refersTo: readonly string[];
+}
+
+export const EC2_CREATE_ACTIONS = {
+  AllocateAddress: { creates: ["elastic-ip"], refersTo: [] },
+  CreateInternetGateway: { creates: ["internet-gateway"], refersTo: [] },
+  CreateNetworkInterface: { creates: ["network-interface"], refersTo: ["subnet", "security-group"] },
+  CreateRouteTable: { creates: ["route-table"], refersTo: ["vpc"] },
+  CreateSecurityGroup: { creates: ["security-group"], refersTo: ["vpc"] },
+  CreateSubnet: { creates: ["subnet"], refersTo: ["vpc"] },
+  CreateVpc: { creates: ["vpc"], refersTo: [] },
+  RunInstances: {
+    creates: ["instance", "volume"],
+    refersTo: ["image", "snapshot", "key-pair", "network-interface", "security-group", "subnet"],
+  },
+} as const satisfies Record<string, CreateAction>;
+
+export interface ChangeAction {
+  /** Must be Hearth's own, so `aws:ResourceTag` applies. */
+  readonly changes: readonly string[];
+  readonly refersTo: readonly string[];
+}
+
+const TAGGED = [
+  "elastic-ip",
+  "instance",
+  "internet-gateway",
+  "network-interface",
+  "route-table",
+  "security-group",
+  "subnet",
+  "vpc",
+] as const;
+
+export const EC2_CHANGE_ACTIONS = {
+  AssociateAddress: { changes: ["elastic-ip"], refersTo: ["network-interface", "instance"] },
+  AssociateRouteTable: { changes: ["route-table"], refersTo: ["subnet"] },
+  AssociateVpcCidrBlock: { changes: ["vpc"], refersTo: [] },
+  AttachInternetGateway: { changes: ["internet-gateway", "vpc"], refersTo: [] },
+  AttachNetworkInterface: { changes: ["instance"], refersTo: ["network-interface"] },
+  AuthorizeSecurityGroupEgress: { changes: ["security-group"], refersTo: ["security-group-rule"] },
+  AuthorizeSecurityGroupIngress: { changes: ["security-group"], refersTo: ["security-group-rule"] },
+  CreateRoute: { changes: ["route-table"], refersTo: [] },
+  CreateTags: { changes: TAGGED, refersTo: [] },
+  DeleteInternetGateway: { changes: ["internet-gateway"], refersTo: [] },
+  DeleteNetworkInterface: { changes: ["network-interface"], refersTo: [] },
+  DeleteRoute: { changes: ["route-table"], refersTo: [] },
+  DeleteRouteTable: { changes: ["route-table"], refersTo: [] },
+  DeleteSecurityGroup: { changes: ["security-group"], refersTo: [] },
+  DeleteSubnet: { changes: ["subnet"], refersTo: [] },
+  DeleteTags: { changes: TAGGED, refersTo: [] },
+  DeleteVpc: { changes: ["vpc"], refersTo: [] },
+  DetachInternetGateway: { changes: ["internet-gateway", "vpc"], refersTo: [] },
+  DetachNetworkInterface: { changes: ["instance"], refersTo: ["network-interface"] },
+  DisassociateAddress: { changes: ["elastic-ip"], refersTo: ["network-interface"] },
+  DisassociateRouteTable: { changes: ["route-table"], refersTo: ["subnet"] },
+  DisassociateVpcCidrBlock: { changes: ["vpc"], refersTo: [] },
+  ModifyInstanceAttribute: { changes: ["instance"], refersTo: [] },
+  ModifyNetworkInterfaceAttribute: { changes: ["network-interface"], refersTo: ["instance", "security-group"] },
+  ModifyVpcAttribute: { changes: ["vpc"], refersTo: [] },
+  ReleaseAddress: { changes: ["elastic-ip"], refersTo: [] },
+  RevokeSecurityGroupEgress: { changes: ["security-group"], refersTo: [] },
+  RevokeSecurityGroupIngress: { changes: ["security-group"], refersTo: [] },
+  StartInstances: { changes: ["instance"], refersTo: [] },
+  StopInstances: { changes: ["instance"], refersTo: [] },
+  TerminateInstances: { changes: ["instance"], refersTo: [] },
+} as const satisfies Record<string, ChangeAction>;
+
+export const SSM_READ_ACTIONS = ["GetParameter"] as const;
+
+export type Ec2ReadAction = (typeof EC2_READ_ACTIONS)[number];
+export type Ec2Action = Ec2ReadAction | keyof typeof EC2_CREATE_ACTIONS | keyof typeof EC2_CHANGE_ACTIONS;
+export type SsmAction = (typeof SSM_READ_ACTIONS)[number];

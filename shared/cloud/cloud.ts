@@ -1,0 +1,80 @@
+import DataLoader from "dataloader";
+import type { Ec2Action, SsmAction } from "./actions.ts";
+import type { COMMANDS as EC2_COMMANDS } from "./ec2-commands.ts";
+import { type Described, type Kind, LISTINGS } from "./listings.ts";
+import { type CloudOptions, service } from "./service.ts";
+import type { COMMANDS as SSM_COMMANDS } from "./ssm-commands.ts";
+
+export type { CloudOptions };
+
+type InputOf<Command> = Command extends { readonly input: infer Input } ? Input : never;
+type OutputOf<Command> = Command extends {
+  resolveMiddleware(...args: never[]): (args: never) => Promise<{ output: infer Output }>;
+}
+  ? Output
+  : never;
+
+type Ec2Command<Action extends Ec2Action> = InstanceType<(typeof EC2_COMMANDS)[Action]>;
+type SsmCommand<Action extends SsmAction> = InstanceType<(typeof SSM_COMMANDS)[Action]>;
+
+export type Ec2Input<Action extends Ec2Action> = InputOf<Ec2Command<Action>>;
+export type Ec2Output<Action extends Ec2Action> = OutputOf<Ec2Command<Action>>;
+
+/** EC2's filters by name. A thing must match all of them, and any value of each. `*` and `?` are wildcards. */
+export type Filters = Readonly<Record<string, string | readonly string[]>>;
+
+/** One region of one AWS account. Each call is made once, and fails with a CloudError. */
+export interface Cloud {
+  readonly region: string;
+  ec2<Action extends Ec2Action>(action: Action, input: Ec2Input<Action>): Promise<Ec2Output<Action>>;
+  ssm<Action extends SsmAction>(
+    action: Action,
+    input: InputOf<SsmCommand<Action>>,
+  ): Promise<OutputOf<SsmCommand<Action>>>;
+  /** Everything that matches, from every page. */
+  list<K extends Kind>(kind: K, filters: Filters): Promise<Described[K][]>;
+  /** Undefined if EC2 does not list it. Concurrent calls for one kind share a request. */
+  describe<K extends Kind>(kind: K, id: string): Promise<Described[K] | undefined>;
+}
+
+const MOST_FILTER_VALUES = 200;
+
+export function createCloud(options: CloudOptions): Cloud {
+  const ec2 = service(() => import("./ec2-commands.ts"), options);
+  const ssm = service(() => import("./ssm-commands.ts"), options);
+  const loaders = new Map<Kind, DataLoader<string, unknown>>();
+
+  async function list<K extends Kind>(kind: K, filters: Filters): Promise<Described[K][]> {
+    const { action, items } = LISTINGS[kind];
+    const Filters = Object.entries(filters).map(([Name, values]) => ({ Name, Values: [values].flat() }));
+    const found: Described[K][] = [];
+    let NextToken: string | undefined;
+    do {
+      const page = (await ec2(action, { Filters, ...(NextToken && { NextToken }) })) as { NextToken?: string };
+      found.push(...(items(page) ?? []));
+      NextToken = page.NextToken;
+    } while (NextToken);
+    return found;
+  }
+
+  // By filter, because one id that EC2 does not know yet fails a whole list of ids.
+  async function describeMany<K extends Kind>(kind: K, ids: readonly string[]): Promise<unknown[]> {
+    const { idFilter, id } = LISTINGS[kind];
+    const found = await list(kind, { [idFilter]: [...new Set(ids)] });
+    const byId = new Map(found.map((item) => [id(item), item]));
+    return ids.map((wanted) => byId.get(wanted));
+  }
+
+  function describe<K extends Kind>(kind: K, id: string): Promise<Described[K] | undefined> {
+    const loader =
+      loaders.get(kind) ??
+      new DataLoader((ids: readonly string[]) => describeMany(kind, ids), {
+        cache: false,
+        maxBatchSize: MOST_FILTER_VALUES,
+      });
+    loaders.set(kind, loader);
+    return loader.load(id) as Promise<Described[K] | undefined>;
+  }
+
+  return { region: options.region, ec2: ec2 as Cloud["ec2"], ssm: ssm as Cloud["ssm"], list, describe };
+}

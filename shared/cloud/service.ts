@@ -1,0 +1,75 @@
+import type { EC2Client, EC2ClientConfig } from "@aws-sdk/client-ec2";
+import { type CallOutcome, CloudError } from "./cloud-error.ts";
+
+export interface CloudOptions {
+  readonly region: string;
+  /** Laid over Hearth's own settings for each SDK client. */
+  readonly clientConfig?: Pick<EC2ClientConfig, "credentials" | "endpoint" | "requestHandler">;
+  /** Called with each SDK client before its first request, such as to add middleware. */
+  readonly configure?: (client: Pick<EC2Client, "middlewareStack">) => void;
+}
+
+interface Client extends Pick<EC2Client, "middlewareStack"> {
+  send(command: unknown): Promise<unknown>;
+}
+
+/** An SDK client class and its commands by action name. Types are checked where `Cloud` is used, not here. */
+interface Sdk {
+  readonly Client: new (config: object) => Client;
+  readonly COMMANDS: Readonly<Record<string, new (input: object) => unknown>>;
+}
+
+const REQUEST_TIMEOUT_MS = 15_000;
+const THROTTLED = /^(RequestLimitExceeded|Throttling(Exception)?|RequestThrottled|TooManyRequestsException)$/;
+// EC2 sends these as 5xx, yet they are definite answers.
+const DEFINITE_SERVER_ERROR = /^Insufficient\w*Capacity/;
+
+/** Calls to one AWS service. Its SDK is loaded by the first of them, since loading takes longer than most commands. */
+export function service(
+  load: () => Promise<unknown>,
+  options: CloudOptions,
+): (action: string, input: object) => Promise<unknown> {
+  let connection: Promise<[Client, Sdk]> | undefined;
+  return async (action, input) => {
+    connection ??= load().then((sdk) => [connect(sdk as Sdk, options), sdk as Sdk]);
+    const [client, { COMMANDS }] = await connection;
+    const Command = COMMANDS[action];
+    if (!Command) throw new Error(`${action} is not in the table of actions.`);
+    try {
+      return await client.send(new Command(input));
+    } catch (error) {
+      throw toCloudError(action, error as SdkError);
+    }
+  };
+}
+
+function connect(sdk: Sdk, { region, clientConfig, configure }: CloudOptions): Client {
+  const client = new sdk.Client({
+    region,
+    // The engine owns retries: only it knows whether a repeated create would make a duplicate.
+    maxAttempts: 1,
+    requestHandler: { requestTimeout: REQUEST_TIMEOUT_MS, throwOnRequestTimeout: true },
+    ...clientConfig,
+  });
+  configure?.(client);
+  return client;
+}
+
+interface SdkError extends Error {
+  readonly code?: string;
+  readonly $fault?: "client" | "server";
+  readonly $metadata?: { readonly httpStatusCode?: number };
+}
+
+function toCloudError(action: string, error: SdkError): CloudError {
+  const code = error.code ?? error.name;
+  return new CloudError(code, `${action} failed with ${code}: ${error.message}`, outcomeOf(code, error));
+}
+
+function outcomeOf(code: string, error: SdkError): CallOutcome {
+  const status = error.$metadata?.httpStatusCode;
+  if (THROTTLED.test(code) || status === 429) return "throttled";
+  if (code === "CredentialsProviderError" || DEFINITE_SERVER_ERROR.test(code)) return "refused";
+  const isClientFault = status === undefined ? error.$fault === "client" : status >= 400 && status < 500;
+  return isClientFault ? "refused" : "unknown";
+}
