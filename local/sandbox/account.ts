@@ -1,0 +1,136 @@
+import { refuse } from "./aws-error.ts";
+import type { Behaviour, Quotas } from "./behaviour.ts";
+import type { Change, Journal } from "./journal.ts";
+import type * as rows from "./rows.ts";
+import { type Kind, type Row, Table } from "./table.ts";
+
+export const ACCOUNT_ID = "123456789012";
+
+const quotaErrors: Record<keyof Quotas, readonly [code: string, what: string]> = {
+  vpcs: ["VpcLimitExceeded", "VPCs"],
+  blocksPerVpc: ["CidrLimitExceeded", "CIDR blocks for this VPC"],
+  subnetsPerVpc: ["SubnetLimitExceeded", "subnets"],
+  internetGateways: ["InternetGatewayLimitExceeded", "internet gateways"],
+  routeTablesPerVpc: ["RouteTableLimitExceeded", "route tables"],
+  routesPerTable: ["RouteLimitExceeded", "routes"],
+  securityGroups: ["SecurityGroupLimitExceeded", "security groups"],
+  rulesPerDirection: ["RulesPerSecurityGroupLimitExceeded", "rules per security group"],
+  groupsPerInterface: ["SecurityGroupsPerInterfaceLimitExceeded", "security groups per interface"],
+  networkInterfaces: ["NetworkInterfaceLimitExceeded", "network interfaces"],
+  addresses: ["AddressLimitExceeded", "addresses"],
+  vcpus: ["VcpuLimitExceeded", "vCPUs"],
+  keyPairs: ["KeyPairLimitExceeded", "key pairs"],
+};
+
+/** Everything in one region of one account. */
+export class Account {
+  readonly tables = new Map<string, Table<Row>>();
+
+  readonly vpcs = this.#table<rows.VpcRow>("vpc", "vpc", "InvalidVpcID");
+  readonly blocks = this.#table<rows.BlockRow>(
+    "vpc-cidr-assoc",
+    "vpc CIDR block association",
+    "InvalidVpcCidrBlockAssociationID",
+    (row) => [row.vpcId],
+  );
+  readonly subnets = this.#table<rows.SubnetRow>("subnet", "subnet", "InvalidSubnetID", (row) => [row.vpcId]);
+  readonly gateways = this.#table<rows.GatewayRow>("igw", "internetGateway", "InvalidInternetGatewayID", (row) => [
+    row.vpcId,
+  ]);
+  readonly routeTables = this.#table<rows.RouteTableRow>("rtb", "routeTable", "InvalidRouteTableID", (row) => [
+    row.vpcId,
+  ]);
+  readonly tableAssociations = this.#table<rows.TableAssociationRow>(
+    "rtbassoc",
+    "association",
+    "InvalidAssociationID",
+    (row) => [row.tableId, row.subnetId],
+  );
+  readonly routes = this.#table<rows.RouteRow>("route", "route", "InvalidRoute", (row) => [row.tableId]);
+  readonly groups = this.#table<rows.GroupRow>("sg", "security group", "InvalidGroup", (row) => [
+    row.vpcId,
+    `${row.vpcId} ${row.name.toLowerCase()}`,
+  ]);
+  readonly rules = this.#table<rows.RuleRow>("sgr", "security group rule", "InvalidSecurityGroupRuleId", (row) => [
+    row.groupId,
+    row.peerId && `peer ${row.peerId}`,
+  ]);
+  readonly interfaces = this.#table<rows.InterfaceRow>(
+    "eni",
+    "networkInterface",
+    "InvalidNetworkInterfaceID",
+    (row) => [
+      row.vpcId,
+      row.subnetId,
+      row.attachment?.id,
+      row.attachment?.instanceId,
+      row.automaticIp,
+      ...row.groupIds,
+      ...[row.primaryIp, ...row.secondaryIps].map((ip) => `${row.subnetId} ${ip}`),
+    ],
+  );
+  readonly addresses = this.#table<rows.AddressRow>("eipalloc", "allocation", "InvalidAllocationID", (row) => [
+    row.publicIp,
+    row.association?.id,
+    row.association?.interfaceId,
+  ]);
+  readonly instances = this.#table<rows.InstanceRow>("i", "instance", "InvalidInstanceID", (row) => [
+    row.settlesAt === undefined ? undefined : "changing",
+    row.state === "pending" || row.state === "running" ? row.type : undefined,
+  ]);
+  readonly volumes = this.#table<rows.VolumeRow>("vol", "volume", "InvalidVolume", (row) => [
+    row.attachment?.instanceId,
+  ]);
+  readonly keyPairs = this.#table<rows.KeyPairRow>("key", "key pair", "InvalidKeyPair", (row) => [row.name]);
+  readonly tokens = this.#table<rows.TokenRow>("token", "client token", "InvalidClientToken");
+
+  constructor(
+    readonly region: string,
+    readonly now: () => number,
+    public behaviour: Behaviour,
+    private readonly journal?: Journal,
+  ) {
+    for (const [prefix, id, row] of journal?.read() ?? []) this.tables.get(prefix)?.restore(id, row ?? undefined);
+  }
+
+  get zones(): string[] {
+    return ["a", "b", "c"].map((letter) => this.region + letter);
+  }
+
+  get rowCount(): number {
+    return [...this.tables.values()].reduce((sum, table) => sum + table.size, 0);
+  }
+
+  /** Refuses when `wanted`, the count that the call would lead to, is over the quota. */
+  checkQuota(quota: keyof Quotas, wanted: number): void {
+    const [code, what] = quotaErrors[quota];
+    if (wanted > this.behaviour.quotas[quota]) refuse(code, `The maximum number of ${what} has been reached.`);
+  }
+
+  /** Work that throws changes nothing. Work that returns is on disk. */
+  transact<T>(work: () => T): T {
+    try {
+      const result = work();
+      const changes = this.#changes((table) => table.changedIds());
+      const everything = (): Change[] => this.#changes((table) => table.all().map((row) => row.id));
+      if (changes.length > 0) this.journal?.record(changes, this.rowCount, everything);
+      for (const table of this.tables.values()) table.commit();
+      return result;
+    } catch (error) {
+      for (const table of this.tables.values()) table.rollBack();
+      throw error;
+    }
+  }
+
+  #changes(idsOf: (table: Table<Row>) => string[]): Change[] {
+    return [...this.tables].flatMap(([prefix, table]) =>
+      idsOf(table).map((id): Change => [prefix, id, table.find(id) ?? null]),
+    );
+  }
+
+  #table<R extends Row>(prefix: string, noun: string, errorStem: string, keys?: Kind<R>["keys"]): Table<R> {
+    const table = new Table<R>({ prefix, noun, notFound: `${errorStem}.NotFound`, keys }, () => this.now());
+    this.tables.set(prefix, table as unknown as Table<Row>);
+    return table;
+  }
+}

@@ -1,0 +1,1 @@
+export const services = { EC2: {}, SSM: {} };

@@ -1,0 +1,126 @@
+import type {
+  _InstanceType,
+  InstanceMetadataOptionsResponse,
+  InstanceStateName,
+  VolumeType,
+} from "@aws-sdk/client-ec2";
+import type { Row } from "./table.ts";
+
+export interface VpcRow extends Row {
+  readonly cidr: string;
+  readonly dnsSupport: boolean;
+  readonly dnsHostnames: boolean;
+}
+
+export interface BlockRow extends Row {
+  readonly vpcId: string;
+  readonly cidr: string;
+}
+
+export interface SubnetRow extends Row {
+  readonly vpcId: string;
+  readonly cidr: string;
+  readonly zone: string;
+  readonly mapPublicIp: boolean;
+}
+
+export interface GatewayRow extends Row {
+  readonly vpcId?: string;
+}
+
+export interface RouteTableRow extends Row {
+  readonly vpcId: string;
+}
+
+/** With no subnet, it marks the VPC's main table. */
+export interface TableAssociationRow extends Row {
+  readonly tableId: string;
+  readonly subnetId?: string;
+}
+
+export interface RouteRow extends Row {
+  readonly tableId: string;
+  readonly destination: string;
+  readonly gatewayId?: string;
+  readonly interfaceId?: string;
+}
+
+export interface GroupRow extends Row {
+  readonly vpcId: string;
+  readonly name: string;
+  readonly description: string;
+}
+
+export interface RuleRow extends Row {
+  readonly groupId: string;
+  readonly egress: boolean;
+  readonly protocol: string;
+  readonly fromPort: number;
+  readonly toPort: number;
+  readonly cidr?: string;
+  readonly cidrV6?: string;
+  readonly peerId?: string;
+  readonly description?: string;
+}
+
+export interface Attachment {
+  readonly id: string;
+  readonly instanceId: string;
+  readonly index: number;
+  readonly deleteOnTermination: boolean;
+}
+
+export interface InterfaceRow extends Row {
+  readonly vpcId: string;
+  readonly subnetId: string;
+  readonly description: string;
+  readonly mac: string;
+  readonly primaryIp: string;
+  readonly secondaryIps: readonly string[];
+  readonly groupIds: readonly string[];
+  readonly sourceDestCheck: boolean;
+  readonly wantsPublicIp: boolean;
+  readonly automaticIp?: string;
+  readonly attachment?: Attachment;
+}
+
+export interface AddressRow extends Row {
+  readonly publicIp: string;
+  readonly association?: { readonly id: string; readonly interfaceId: string; readonly privateIp: string };
+}
+
+export interface InstanceRow extends Row {
+  readonly reservationId: string;
+  readonly imageId: string;
+  readonly type: _InstanceType;
+  readonly zone: string;
+  readonly state: InstanceStateName;
+  /** When a passing state, such as pending, ends. */
+  readonly settlesAt?: number;
+  readonly keyName?: string;
+  readonly userData?: string;
+  readonly clientToken?: string;
+  readonly terminationProtected: boolean;
+  readonly metadataOptions: InstanceMetadataOptionsResponse;
+}
+
+export interface VolumeRow extends Row {
+  readonly zone: string;
+  readonly size: number;
+  readonly type: VolumeType;
+  readonly encrypted: boolean;
+  readonly snapshotId?: string;
+  readonly attachment?: { readonly instanceId: string; readonly device: string; readonly deleteOnTermination: boolean };
+}
+
+export interface KeyPairRow extends Row {
+  readonly name: string;
+  readonly type: "rsa" | "ed25519";
+  readonly fingerprint: string;
+  readonly publicKey: string;
+}
+
+export interface TokenRow extends Row {
+  readonly inputDigest: string;
+  readonly resourceId: string;
+}

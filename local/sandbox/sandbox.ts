@@ -1,0 +1,114 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { EC2Client } from "@aws-sdk/client-ec2";
+import type { SSMClient } from "@aws-sdk/client-ssm";
+import { Account } from "./account.ts";
+import type { Action, Caller } from "./action.ts";
+import { services } from "./actions.ts";
+import { refuse } from "./aws-error.ts";
+import { type BehaviourOptions, defaultBehaviour, withOptions } from "./behaviour.ts";
+import { errorFor, Faults, type Injection } from "./faults.ts";
+import { Journal } from "./journal.ts";
+
+export interface SandboxOptions {
+  /** Where the contents persist. One sandbox at a time may use a file. @default memory only */
+  readonly file?: string;
+  /** Milliseconds since the epoch. @default Date.now */
+  readonly now?: () => number;
+  /** @default "us-east-1" */
+  readonly region?: string;
+  readonly behaviour?: BehaviourOptions;
+}
+
+export interface Call {
+  /** The SDK's service id, such as "EC2". */
+  readonly service: string;
+  readonly action: string;
+  readonly input: object;
+}
+
+type Actions = typeof services.EC2 & typeof services.SSM;
+type AnyAction = Action<unknown, object>;
+
+const CALL_LOG_LIMIT = 20_000;
+const actionsByService = new Map(
+  Object.entries(services).map(([service, actions]) => [service, new Map<string, AnyAction>(Object.entries(actions))]),
+);
+
+/** A strict stand-in for the AWS calls that Hearth makes. docs/sandbox.md is its specification. */
+export class Sandbox {
+  /** What clients sent, oldest first, failed calls included. The older half is dropped when it is full. */
+  readonly calls: Call[] = [];
+  readonly #faults = new Faults();
+  readonly #account: Account;
+
+  constructor({ file, now = Date.now, region = "us-east-1", behaviour = {} }: SandboxOptions = {}) {
+    const account = new Account(region, now, defaultBehaviour, file === undefined ? undefined : new Journal(file));
+    //SEED
+    this.#account = account;
+    this.configure(behaviour);
+  }
+
+  get region(): string {
+    return this.#account.region;
+  }
+
+  /** Answers the client's commands ahead of endpoint lookup, signing and HTTP, none of which then runs. */
+  attach<Client extends EC2Client | SSMClient>(client: Client): Client {
+    (client as EC2Client).middlewareStack.add(
+      (_next, { commandName = "" }) =>
+        async ({ input }) => {
+          const call = { service: client.config.serviceId, action: commandName.replace(/Command$/, ""), input };
+          return { output: { ...(await this.#answer(call)), $metadata: { httpStatusCode: 200 } }, response: {} };
+        },
+      { name: "sandbox", step: "serialize", priority: "high", override: true },
+    );
+    return client;
+  }
+
+  /** Asks or meddles directly: no faults, lag or short pages, and no entry in `calls`. */
+  call<Name extends keyof Actions>(action: Name, input: object = {}): ReturnType<Actions[Name]> {
+    const service = action in services.SSM ? "SSM" : "EC2";
+    return this.#run({ service, action, input }, "test") as ReturnType<Actions[Name]>;
+  }
+
+  /** Makes coming calls fail. Returns a function that withdraws the fault. */
+  inject(injection: Injection): () => void {
+    return this.#faults.add(injection);
+  }
+
+  configure(behaviour: BehaviourOptions): void {
+    this.#account.behaviour = withOptions(this.#account.behaviour, behaviour);
+  }
+
+  /** The ids of everything that a fresh account does not have. Terminated instances do not count. */
+  leftovers(): string[] {
+    const { tables, tokens, instances } = this.#settled();
+    return [...tables.values()]
+      .flatMap((table) => (table.kind === tokens.kind ? [] : table.all()))
+      .filter((row) => !row.stock && instances.find(row.id)?.state !== "terminated")
+      .map((row) => row.id);
+  }
+
+  async #answer(call: Call): Promise<object> {
+    if (this.calls.length >= CALL_LOG_LIMIT) this.calls.splice(0, CALL_LOG_LIMIT / 2);
+    this.calls.push(structuredClone(call));
+    const { latencyMs } = this.#account.behaviour;
+    if (latencyMs > 0) await sleep(latencyMs);
+    const fault = this.#faults.take(call.action);
+    if (fault === undefined) return this.#run(call, "client");
+    if (fault === "lost-reply") this.#run(call, "client");
+    throw errorFor(fault, call.service);
+  }
+
+  #run({ service, action, input }: Call, caller: Caller): object {
+    const run = actionsByService.get(service)?.get(action);
+    if (!run) refuse("InvalidAction", `The sandbox does not model ${service} ${action}`);
+    const account = this.#settled();
+    return structuredClone(account.transact(() => run(account, input, caller)));
+  }
+
+  #settled(): Account {
+    //SETTLE
+    return this.#account;
+  }
+}
