@@ -1,0 +1,68 @@
+import type { Catalog, Head, Pending, Reservation } from "../engine/ports.ts";
+import { type Items, type Key, noLaterThan } from "./items.ts";
+import { type Sealed, type Sealer, stackFolder } from "./sealer.ts";
+
+const PENDING = "pending";
+
+export class StoredCatalog implements Catalog {
+  constructor(
+    private readonly items: Items,
+    private readonly sealer: Sealer,
+  ) {}
+
+  async reserve(project: string, name: string, reservation: Reservation, replacing?: string): Promise<Reservation> {
+    const { rootId, at } = reservation;
+    const isFree = {
+      expression: "attribute_not_exists(#pk) OR #rootId = :replacing",
+      values: { replacing: replacing ?? rootId },
+    };
+    // The stack that was in the way may release the name before we can read who it is.
+    for (;;) {
+      if (await this.items.put(nameKey(project, name), { rootId, at }, isFree)) return reservation;
+      const holder = await this.holder(project, name);
+      if (holder) return holder;
+    }
+  }
+
+  async holder(project: string, name: string): Promise<Reservation | undefined> {
+    const item = await this.items.get<Reservation>(nameKey(project, name));
+    return item && { rootId: item.rootId, at: item.at };
+  }
+
+  release(project: string, name: string, rootId: string): Promise<void> {
+    return this.items.delete(nameKey(project, name), { expression: "#rootId = :rootId", values: { rootId } });
+  }
+
+  async putHead(head: Head): Promise<void> {
+    const { sequence, project, stack } = head;
+    const key = { pk: headsOf(project), sk: stack.id };
+    const sealed = await this.sealer.seal(key, head, stackFolder(stack.id));
+    await this.items.put(key, { sequence, head: sealed }, noLaterThan(sequence));
+  }
+
+  async heads(project: string): Promise<readonly Head[]> {
+    const stored = await this.items.all<{ head: Sealed }>(headsOf(project));
+    return Promise.all(stored.map((item) => this.sealer.open<Head>(item, item.head)));
+  }
+
+  async markPending({ rootId, project, name, sequence, at }: Pending): Promise<void> {
+    await this.items.put({ pk: PENDING, sk: rootId }, { project, name, sequence, at }, noLaterThan(sequence));
+  }
+
+  clearPending(rootId: string, sequence: number): Promise<void> {
+    return this.items.delete({ pk: PENDING, sk: rootId }, noLaterThan(sequence));
+  }
+
+  async pending(): Promise<readonly Pending[]> {
+    const stored = await this.items.all<Omit<Pending, "rootId">>(PENDING);
+    return stored.map(({ sk, project, name, sequence, at }) => ({ rootId: sk, project, name, sequence, at }));
+  }
+}
+
+function nameKey(project: string, name: string): Key {
+  return { pk: `names#${project}`, sk: name };
+}
+
+function headsOf(project: string): string {
+  return `heads#${project}`;
+}

@@ -1,0 +1,41 @@
+import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import type { Ports } from "../engine/ports.ts";
+import type { Blobs } from "./blobs.ts";
+import { StoredCatalog } from "./catalog.ts";
+import { createDeployments } from "./deployments.ts";
+import { Envelope } from "./envelope.ts";
+import { createInbox } from "./inbox.ts";
+import { Items } from "./items.ts";
+import { StoredJournal } from "./journal.ts";
+import type { KeyWrapper } from "./key-wrapper.ts";
+import { createProfiles } from "./profiles.ts";
+import { Sealer } from "./sealer.ts";
+import { createTokens, type Tokens } from "./tokens.ts";
+
+export interface StoreOptions {
+  readonly dynamo: DynamoDBClient;
+  readonly table: string;
+  readonly blobs: Blobs;
+  readonly keys: KeyWrapper;
+  readonly now: () => number;
+  /** Hears of failures that do not fail a call. @default console.warn */
+  readonly log?: Ports["log"];
+}
+
+export interface Store extends Pick<Ports, "journal" | "inbox" | "catalog" | "deployments" | "profiles"> {
+  readonly tokens: Tokens;
+}
+
+/** Make one per process: it holds the caches. */
+export function createStore({ dynamo, table, blobs, keys, now, log = console.warn }: StoreOptions): Store {
+  const items = new Items(dynamo, table);
+  const sealer = new Sealer(new Envelope(keys, now), blobs);
+  return {
+    journal: new StoredJournal(items, sealer, log),
+    inbox: createInbox(items, sealer),
+    catalog: new StoredCatalog(items, sealer),
+    deployments: createDeployments(items, sealer),
+    profiles: createProfiles(items, sealer),
+    tokens: createTokens(items, now),
+  };
+}
