@@ -3,4 +3,14 @@ export const LIMITS = {
   requestBytes: 4 * 1024 * 1024,
   resourcesPerRootStack: 10_000,
   nestingDepth: 10,
+  /** Lists and maps inside one another, in YAML or JSON. */
+  documentDepth: 100,
+  /** What the aliases of one YAML document stand for, counting each value as 16 bytes plus its text. */
+  aliasBytes: 16 * 1024 * 1024,
+  integerDigits: 4300,
+  /** Of a string that a function builds. */
+  textCharacters: 16 * 1024 * 1024,
+  patternCharacters: 10_000,
+  /** For one match of a pattern that needs backtracking. */
+  patternMilliseconds: 250,
 } as const;

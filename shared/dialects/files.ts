@@ -1,0 +1,36 @@
+import { posix } from "node:path";
+import type { Bundle } from "../template/bundle.ts";
+import { didYouMean, TemplateError } from "../template/diagnostics.ts";
+import type { ValueMap } from "../template/value.ts";
+
+const URL_START = /^[a-z][a-z\d+.-]*:\/\/[^/]*/i;
+
+/** The key that a name stands for in the file with the key `from`. Absolute paths and URLs stand for themselves. */
+export function resolveKey(name: string, from: string): string {
+  if (URL_START.test(name) || posix.isAbsolute(name)) return name;
+  const origin = URL_START.exec(from)?.[0] ?? "";
+  return origin + posix.join(posix.dirname(from.slice(origin.length)), name);
+}
+
+/** Looks for a file beside the one that names it, then under the name as written. */
+export function findFile(
+  files: Bundle["files"],
+  name: string,
+  from: string,
+): { key: string; content: string | ValueMap } | undefined {
+  for (const key of [resolveKey(name, from), name]) {
+    const content = files.get(key);
+    if (content !== undefined) return { key, content };
+  }
+  return undefined;
+}
+
+export function missingFile(files: Bundle["files"], name: string): TemplateError {
+  const hint = didYouMean(name, files.keys()) || " Send it with the template, under that name.";
+  return new TemplateError("MissingFile", `The file "${name}" is not among the files sent.${hint}`);
+}
+
+/** Whether a resource type is the name of a template file. */
+export function namesTemplate(type: string): boolean {
+  return /\.(?:ya?ml|template|json)$/.test(type);
+}

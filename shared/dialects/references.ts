@@ -1,0 +1,41 @@
+import { Problems } from "../template/diagnostics.ts";
+import { readDocument } from "../template/document.ts";
+import { isList, isMap, type Value } from "../template/value.ts";
+import { namesTemplate, resolveKey } from "./files.ts";
+
+export interface FileReference {
+  /** Resolved against the key of the file that names it. An absolute path or a URL is left as written. */
+  readonly key: string;
+  readonly role: "template" | "data";
+}
+
+type Found = (name: string, role: FileReference["role"]) => void;
+
+/** The files that a document names, each once. None if it cannot be read, which compiling it will explain. */
+export function referencedFiles(text: string, key: string, role: "template" | "environment"): FileReference[] {
+  const document = readDocument(text, key, new Problems())?.value;
+  if (!isMap(document)) return [];
+  const references = new Map<string, FileReference>();
+  const found: Found = (name, role) => {
+    const resolved = resolveKey(name, key);
+    if (references.get(resolved)?.role !== "template") references.set(resolved, { key: resolved, role });
+  };
+  if (role === "template") searchTemplate(document, found);
+  else searchRegistry(document.get("resource_registry") ?? null, found);
+  return [...references.values()];
+}
+
+function searchTemplate(value: Value, found: Found): void {
+  if (isList(value)) for (const item of value) searchTemplate(item, found);
+  if (!isMap(value)) return;
+  for (const [key, item] of value) {
+    if (typeof item !== "string") searchTemplate(item, found);
+    else if (key === "get_file" && value.size === 1) found(item, "data");
+    else if (key === "type" && namesTemplate(item)) found(item, "template");
+  }
+}
+
+function searchRegistry(value: Value, found: Found): void {
+  if (typeof value === "string" && namesTemplate(value)) found(value, "template");
+  if (isMap(value)) for (const item of value.values()) searchRegistry(item, found);
+}
