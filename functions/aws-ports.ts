@@ -1,0 +1,51 @@
+import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import { SFNClient } from "@aws-sdk/client-sfn";
+import { createCloud } from "../shared/cloud/cloud.ts";
+import type { Executions, Ports } from "../shared/engine/ports.ts";
+import { s3Blobs } from "../shared/store/blobs.ts";
+import { kmsKeyWrapper } from "../shared/store/key-wrapper.ts";
+import { createStore } from "../shared/store/store.ts";
+import type { Tokens } from "../shared/store/tokens.ts";
+import { stepFunctionsExecutions } from "./step-functions.ts";
+
+/** The SDK would wait for ever on a silent connection. This way it retries well within a Lambda's time. */
+const CLIENT_CONFIG = { requestHandler: { requestTimeout: 5000, throwOnRequestTimeout: true } };
+
+/** The ports of the AWS install, from the variables that the `Hearth` construct sets. */
+export function connect(): { ports: Ports; tokens: Tokens } {
+  const region = variable("AWS_REGION");
+  const now = Date.now;
+  const { tokens, ...store } = createStore({
+    dynamo: new DynamoDBClient(CLIENT_CONFIG),
+    table: variable("HEARTH_TABLE"),
+    blobs: s3Blobs(variable("HEARTH_BUCKET")),
+    keys: kmsKeyWrapper(variable("HEARTH_KEY")),
+    now,
+    log,
+  });
+  const cloud = createCloud({ region });
+  return {
+    ports: { install: variable("HEARTH_INSTALL"), region, ...store, executions: executions(), cloud, now, log },
+    tokens,
+  };
+}
+
+/** Connects on first use: the Lambdas that the machine invokes cannot be told its ARN, and never need it. */
+function executions(): Executions {
+  let connected: Executions | undefined;
+  function machine(): Executions {
+    connected ??= stepFunctionsExecutions(new SFNClient(CLIENT_CONFIG), variable("HEARTH_STATE_MACHINE"));
+    return connected;
+  }
+  return { start: (name, cursor) => machine().start(name, cursor), status: (name) => machine().status(name) };
+}
+
+function variable(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`The environment variable ${name} is not set.`);
+  return value;
+}
+
+function log(message: string, fields?: Readonly<Record<string, unknown>>): void {
+  console.log({ message, ...fields });
+}

@@ -1,0 +1,16 @@
+import { fileURLToPath } from "node:url";
+import { App, CfnOutput, Stack } from "aws-cdk-lib";
+import { Hearth } from "./hearth.ts";
+
+const app = new App();
+const name: string = app.node.tryGetContext("name") ?? "Hearth";
+const stack = new Stack(app, name, { description: "Hearth, which runs Heat templates on EC2" });
+const hearth = new Hearth(stack, "Hearth", {
+  install: name,
+  // The build puts this app beside them.
+  bundles: fileURLToPath(new URL("functions", import.meta.url)),
+});
+new CfnOutput(stack, "Endpoint", {
+  value: `${hearth.api.apiEndpoint}/v1/admin`,
+  description: "HEARTH_ENDPOINT for the project named admin",
+});

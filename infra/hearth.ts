@@ -1,0 +1,145 @@
+import { join } from "node:path";
+import { Duration, RemovalPolicy } from "aws-cdk-lib";
+import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
+import { HttpApi, HttpMethod, LogGroupLogDestination } from "aws-cdk-lib/aws-apigatewayv2";
+import { HttpIamAuthorizer } from "aws-cdk-lib/aws-apigatewayv2-authorizers";
+import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
+import { Rule, Schedule } from "aws-cdk-lib/aws-events";
+import { LambdaFunction } from "aws-cdk-lib/aws-events-targets";
+import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from "aws-cdk-lib/aws-lambda";
+import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
+import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
+import { Construct } from "constructs";
+import { changeStatements, readStatements } from "./cloud-policy.ts";
+import { RESUME_EVERY_SECONDS, stateMachine, TIMEOUT_SECONDS } from "./state-machine.ts";
+import { Storage } from "./storage.ts";
+
+export interface HearthProps {
+  /**
+   * The value of the `hearth:install` tag on everything that this install creates, and may change. No other install
+   * in the account and region may have the same.
+   */
+  readonly install: string;
+  /** The folder of Lambda bundles that the build makes, `dist/functions`. */
+  readonly bundles: string;
+  /** @default RetentionDays.ONE_MONTH */
+  readonly logRetention?: RetentionDays;
+}
+
+/** One install of Hearth. It deploys stacks into its own account and region. */
+export class Hearth extends Construct {
+  readonly api: HttpApi;
+  private readonly storage: Storage;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: HearthProps,
+  ) {
+    super(scope, id);
+    this.storage = new Storage(this, "Storage");
+    const api = this.lambda("Api", "api");
+    const schedule = this.lambda("Schedule", "schedule");
+    const worker = this.lambda("CloudWorker", "cloud-worker");
+    const resume = this.lambda("Resume", "resume");
+
+    for (const reader of [api, schedule, worker]) {
+      for (const statement of readStatements()) reader.addToRolePolicy(statement);
+    }
+    for (const statement of changeStatements(props.install)) worker.addToRolePolicy(statement);
+    for (const other of [schedule, worker, resume]) this.storage.denyTokens(other);
+
+    const machine = this.machine(schedule, worker);
+    for (const starter of [api, resume]) {
+      starter.addEnvironment("HEARTH_STATE_MACHINE", machine.stateMachineArn);
+      machine.grantStartExecution(starter);
+      machine.grantExecution(starter, "states:DescribeExecution");
+    }
+    this.trigger(resume, machine);
+    this.api = this.httpApi(api);
+  }
+
+  private lambda(id: string, name: keyof typeof TIMEOUT_SECONDS): Lambda {
+    const logGroup = this.logGroup(`${id}Logs`);
+    // The default role could write to every log group in the account.
+    const role = new Role(this, `${id}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
+    logGroup.grantWrite(role);
+    this.storage.grantUse(role);
+    return new Lambda(this, id, {
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      code: Code.fromAsset(join(this.props.bundles, name)),
+      handler: "index.handler",
+      memorySize: 1024,
+      timeout: Duration.seconds(TIMEOUT_SECONDS[name]),
+      environment: { HEARTH_INSTALL: this.props.install, ...this.storage.environment },
+      loggingFormat: LoggingFormat.JSON,
+      logGroup,
+      role,
+    });
+  }
+
+  private logGroup(id: string): LogGroup {
+    const retention = this.props.logRetention ?? RetentionDays.ONE_MONTH;
+    return new LogGroup(this, id, { retention, removalPolicy: RemovalPolicy.DESTROY });
+  }
+
+  private machine(schedule: Lambda, worker: Lambda): StateMachine {
+    const definition = stateMachine({ schedule: schedule.functionArn, worker: worker.functionArn });
+    const machine = new StateMachine(this, "Machine", {
+      definitionBody: DefinitionBody.fromString(JSON.stringify(definition)),
+    });
+    schedule.grantInvoke(machine);
+    worker.grantInvoke(machine);
+    return machine;
+  }
+
+  /** EventBridge delivers the end of an execution on a best-effort basis, hence the timer too. */
+  private trigger(resume: Lambda, machine: StateMachine): void {
+    new Rule(this, "OnExecutionEnd", {
+      eventPattern: {
+        source: ["aws.states"],
+        detailType: ["Step Functions Execution Status Change"],
+        detail: { stateMachineArn: [machine.stateMachineArn], status: ["SUCCEEDED", "FAILED", "TIMED_OUT", "ABORTED"] },
+      },
+      targets: [new LambdaFunction(resume)],
+    });
+    new Rule(this, "Timer", {
+      schedule: Schedule.rate(Duration.seconds(RESUME_EVERY_SECONDS)),
+      targets: [new LambdaFunction(resume)],
+    });
+  }
+
+  /** IAM guards the route that mints tokens. The handler asks for a token on the others. */
+  private httpApi(handler: Lambda): HttpApi {
+    const integration = new HttpLambdaIntegration("Handler", handler);
+    const api = new HttpApi(this, "HttpApi", {
+      apiName: this.props.install,
+      defaultIntegration: integration,
+      createDefaultStage: false,
+    });
+    api.addRoutes({ path: "/tokens", methods: [HttpMethod.POST], integration, authorizer: new HttpIamAuthorizer() });
+    api.addStage("Stage", {
+      autoDeploy: true,
+      throttle: { rateLimit: 50, burstLimit: 100 },
+      accessLogSettings: {
+        destination: new LogGroupLogDestination(this.logGroup("AccessLogs")),
+        format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG)),
+      },
+    });
+    return api;
+  }
+}
+
+/** It has no path, since a URL given to a guest holds a secret. */
+const ACCESS_LOG = {
+  requestId: "$context.requestId",
+  time: "$context.requestTime",
+  sourceIp: "$context.identity.sourceIp",
+  caller: "$context.identity.userArn",
+  method: "$context.httpMethod",
+  route: "$context.routeKey",
+  status: "$context.status",
+  error: "$context.integrationErrorMessage",
+};

@@ -1,0 +1,142 @@
+import { join } from "node:path";
+import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
+import type { Context } from "aws-lambda";
+import { createApiHandler } from "../functions/api/handler.ts";
+import { createWorkerHandler } from "../functions/cloud-worker/handler.ts";
+import { createResumeHandler } from "../functions/resume/handler.ts";
+import { createScheduleHandler } from "../functions/schedule/handler.ts";
+import { RESUME_EVERY_SECONDS } from "../infra/state-machine.ts";
+import { type Cloud, createCloud } from "../shared/cloud/cloud.ts";
+import type { Ports } from "../shared/engine/ports.ts";
+import { createStore } from "../shared/store/store.ts";
+import { type Clock, realClock } from "./clock.ts";
+import { openDatabase } from "./database.ts";
+import { LocalExecutions } from "./executions.ts";
+import { serveHttp } from "./http.ts";
+import { Sandbox } from "./sandbox/sandbox.ts";
+import { StartError } from "./start-error.ts";
+import { newIdentity, openStateFolder } from "./state-folder.ts";
+import { fileBlobs, localKeyWrapper, memoryBlobs } from "./storage.ts";
+
+export interface HostOptions {
+  /** @default nothing is kept */
+  readonly stateDir?: string;
+  /** @default any free port */
+  readonly port?: number;
+  /** Simulates the cloud. @default the AWS account of the SDK's usual configuration */
+  readonly sandbox?: boolean;
+  /** Accepted for every project. */
+  readonly token?: string;
+  /** @default the real one */
+  readonly clock?: Clock;
+  /** @default console.error */
+  readonly log?: Ports["log"];
+}
+
+export interface Host {
+  /** Without a path, as in `http://127.0.0.1:8004`. */
+  readonly url: string;
+  readonly ports: Ports;
+  readonly sandbox?: Sandbox;
+  /** Unfinished operations carry on when a host next starts on the same folder. */
+  close(): Promise<void>;
+}
+
+type Defer = (cleanUp: () => unknown) => void;
+
+const SANDBOX_REGION = "us-east-1";
+/** Without a deadline in its context, middy sets no timer. */
+const CONTEXT = {} as Context;
+
+/** All of Hearth in this process: the same handlers and state machine as on AWS, over local storage. */
+export async function startHost(options: HostOptions = {}): Promise<Host> {
+  const cleanUps: (() => unknown)[] = [];
+  async function close(): Promise<void> {
+    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+  }
+  try {
+    return { ...(await assemble(options, (cleanUp) => cleanUps.push(cleanUp))), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, "close">> {
+  const { stateDir, port = 0, clock = realClock, log = console.error } = options;
+  const now = (): number => clock.now();
+  const region = options.sandbox ? SANDBOX_REGION : await configuredRegion();
+
+  const folder = stateDir ? await openStateFolder(stateDir, { sandbox: Boolean(options.sandbox), region }) : undefined;
+  defer(() => folder?.release());
+  const { install, key } = folder ?? newIdentity();
+  const database = await openDatabase(stateDir && join(stateDir, "table"));
+  defer(database.close);
+  const blobs = stateDir ? fileBlobs(join(stateDir, "blobs")) : memoryBlobs();
+  const { tokens, ...store } = createStore({ ...database, blobs, keys: localKeyWrapper(key), now, log });
+
+  const file = stateDir && join(stateDir, "sandbox.jsonl");
+  const sandbox = options.sandbox ? new Sandbox({ file, now, region }) : undefined;
+  const cloud = sandbox ? sandboxCloud(sandbox) : createCloud({ region });
+
+  const executions = new LocalExecutions({
+    schedule: (cursor) => schedule(cursor, CONTEXT),
+    work: (batch) => work(batch, CONTEXT),
+    onEnd: () => resumer.run(),
+    clock,
+    log,
+  });
+  const ports: Ports = { install, region, ...store, executions, cloud, now, log };
+  const schedule = createScheduleHandler(ports);
+  const work = createWorkerHandler(ports);
+  const resumer = createResumer(ports);
+  defer(resumer.close);
+  defer(() => executions.close());
+
+  const api = createApiHandler({ ports, tokens, fixedToken: options.token });
+  const http = await serveHttp((event) => api(event, CONTEXT), port, log);
+  defer(http.close);
+  await resumer.run();
+  return { url: http.url, ports, sandbox };
+}
+
+/** Stands in for EventBridge: runs `resume` on a timer and on request, one run after another. */
+function createResumer(ports: Ports): { run(): Promise<void>; close(): Promise<void> } {
+  const resume = createResumeHandler(ports);
+  const timer = setInterval(run, RESUME_EVERY_SECONDS * 1000);
+  let last = Promise.resolve();
+  let isQueued = false;
+
+  function run(): Promise<void> {
+    if (isQueued) return last;
+    isQueued = true;
+    last = last.then(async () => {
+      isQueued = false;
+      // The handler has logged its error, and the timer will try again.
+      await resume({}, CONTEXT).catch(() => {});
+    });
+    return last;
+  }
+
+  function close(): Promise<void> {
+    clearInterval(timer);
+    return last;
+  }
+  return { run, close };
+}
+
+function sandboxCloud(sandbox: Sandbox): Cloud {
+  return createCloud({
+    region: sandbox.region,
+    clientConfig: { credentials: { accessKeyId: "sandbox", secretAccessKey: "sandbox" } },
+    configure: (client) => sandbox.attach(client as Parameters<Sandbox["attach"]>[0]),
+  });
+}
+
+function configuredRegion(): Promise<string> {
+  return new DynamoDBClient().config.region().catch((error) => {
+    throw new StartError(
+      `No AWS region is configured (${error.message}). Set AWS_REGION, give your AWS profile a region, or use --sandbox.`,
+    );
+  });
+}

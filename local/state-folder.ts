@@ -1,0 +1,87 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { ClassicLevel } from "classic-level";
+import { StartError } from "./start-error.ts";
+
+/** The cloud that a folder's stacks are in. Against any other, their resources would seem to have been deleted. */
+export interface Target {
+  readonly sandbox: boolean;
+  readonly region: string;
+}
+
+export interface Identity {
+  readonly install: string;
+  /** Wraps the data keys, as KMS does on AWS. */
+  readonly key: Buffer;
+}
+
+export interface StateFolder extends Identity {
+  release(): Promise<void>;
+}
+
+export function newIdentity(): Identity {
+  return { install: `local-${randomBytes(6).toString("hex")}`, key: randomBytes(32) };
+}
+
+/** Takes the folder for this process, and sets it up if it is new. */
+export async function openStateFolder(folder: string, target: Target): Promise<StateFolder> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const release = await lock(folder);
+  try {
+    return { ...(await identify(folder, target)), release };
+  } catch (error) {
+    await release();
+    throw error;
+  }
+}
+
+/** An empty LevelDB is a lock that the operating system releases however the process ends. */
+async function lock(folder: string): Promise<() => Promise<void>> {
+  const database = new ClassicLevel(join(folder, "lock"));
+  await database.open().catch((error) => {
+    if (error.cause?.code !== "LEVEL_LOCKED") throw error;
+    throw new StartError(`Another Hearth process is using ${folder}. Stop it, or use another state folder.`);
+  });
+  return () => database.close();
+}
+
+async function identify(folder: string, target: Target): Promise<Identity> {
+  const installFile = join(folder, "install.json");
+  const keyFile = join(folder, "key");
+  const text = await readIfPresent(installFile);
+  if (!text) {
+    const identity = newIdentity();
+    await writePrivately(keyFile, identity.key);
+    await writePrivately(installFile, JSON.stringify({ format: 1, install: identity.install, ...target }));
+    return identity;
+  }
+  const stored: Target & Pick<Identity, "install"> = JSON.parse(text.toString());
+  if (stored.sandbox !== target.sandbox || stored.region !== target.region) {
+    throw new StartError(
+      `${folder} was made for ${describe(stored)}, so it cannot be used with ${describe(target)}. Use another state folder.`,
+    );
+  }
+  const key = await readIfPresent(keyFile);
+  if (!key) throw new StartError(`${keyFile} is missing, and the state cannot be read without it. Restore it.`);
+  return { install: stored.install, key };
+}
+
+function describe({ sandbox, region }: Target): string {
+  return sandbox ? "the sandbox" : `AWS in ${region}`;
+}
+
+export function readIfPresent(path: string): Promise<Buffer | undefined> {
+  return readFile(path).catch((error) => {
+    if (error.code !== "ENOENT") throw error;
+    return undefined;
+  });
+}
+
+/** Whole or not at all, and for the owner's eyes only. */
+export async function writePrivately(path: string, data: Uint8Array | string): Promise<void> {
+  const draft = `${path}.${randomUUID()}`;
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await writeFile(draft, data, { mode: 0o600, flush: true });
+  await rename(draft, path);
+}

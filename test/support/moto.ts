@@ -1,0 +1,46 @@
+import type { Cloud } from "../../shared/cloud/cloud.ts";
+
+/** Set by `npm run test:moto`. */
+export const motoUrl = process.env.HEARTH_TEST_CLOUD;
+
+if (motoUrl && !["127.0.0.1", "localhost"].includes(new URL(motoUrl).hostname)) {
+  throw new Error("HEARTH_TEST_CLOUD must be a URL on loopback.");
+}
+
+let users = 0;
+
+/** Points the SDK at an empty moto, until the returned function is called. */
+export async function useMoto(url: string): Promise<() => void> {
+  const before = process.env.AWS_ENDPOINT_URL;
+  process.env.AWS_ENDPOINT_URL = url;
+  if (users++ === 0) await fetch(`${url}/moto-api/reset`, { method: "POST" });
+  return () => {
+    if (--users === 0) process.env.AWS_ENDPOINT_URL = before;
+  };
+}
+
+/** The id of everything that could cost money or stand in a later stack's way. */
+export async function inventory(cloud: Cloud): Promise<string[]> {
+  const { Reservations = [] } = await cloud.ec2("DescribeInstances", {});
+  const { Vpcs = [] } = await cloud.ec2("DescribeVpcs", {});
+  const { Subnets = [] } = await cloud.ec2("DescribeSubnets", {});
+  const { InternetGateways = [] } = await cloud.ec2("DescribeInternetGateways", {});
+  const { Addresses = [] } = await cloud.ec2("DescribeAddresses", {});
+  const { KeyPairs = [] } = await cloud.ec2("DescribeKeyPairs", {});
+  // moto keeps implicit groups, tables and interfaces after their owner has gone. Those have no tags.
+  const { SecurityGroups = [] } = await cloud.ec2("DescribeSecurityGroups", {});
+  const { RouteTables = [] } = await cloud.ec2("DescribeRouteTables", {});
+  const { NetworkInterfaces = [] } = await cloud.ec2("DescribeNetworkInterfaces", {});
+  const instances = Reservations.flatMap((reservation) => reservation.Instances ?? []);
+  return [
+    ...instances.filter(({ State }) => State?.Name !== "terminated").map((one) => one.InstanceId),
+    ...Vpcs.map((one) => one.VpcId),
+    ...Subnets.map((one) => one.SubnetId),
+    ...InternetGateways.map((one) => one.InternetGatewayId),
+    ...Addresses.map((one) => one.AllocationId),
+    ...KeyPairs.map((one) => one.KeyPairId),
+    ...SecurityGroups.filter((one) => one.Tags?.length).map((one) => one.GroupId),
+    ...RouteTables.filter((one) => one.Tags?.length).map((one) => one.RouteTableId),
+    ...NetworkInterfaces.filter((one) => one.TagSet?.length).map((one) => one.NetworkInterfaceId),
+  ].map(String);
+}
