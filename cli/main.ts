@@ -1,17 +1,28 @@
-import { Command } from "commander";
-import { EXIT, Failure, messageOf } from "./failure.ts";
+#!/usr/bin/env node
+import { fileURLToPath } from "node:url";
+import { CommanderError } from "commander";
+import { EXIT, Failure, hasCode, messageOf } from "./failure.ts";
+import { createProgram } from "./program.ts";
+import { printable, stderr } from "./terminal.ts";
 
-const hearth = new Command("hearth");
-hearth
-  .command("serve")
-  .option("--port <number>", "port on 127.0.0.1", Number, 8004)
-  .option("--state <dir>", "folder that holds the stacks", ".hearth")
-  .option("--sandbox", "use a simulated cloud")
-  .action(async (options) => (await import("./commands/serve.ts")).serve(options));
+// This file and its bundle are both one folder below the package's root.
+const examples = fileURLToPath(new URL("../examples", import.meta.url));
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error) => {
+  if (!hasCode(error, "EPIPE")) throw error;
+});
 
 try {
-  await hearth.parseAsync();
+  await createProgram(examples).parseAsync();
 } catch (error) {
-  console.error(`error: ${messageOf(error)}`);
-  process.exitCode = error instanceof Failure ? error.exitCode : EXIT.failed;
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  // Commander has already printed the help, the version or what was wrong.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+  stderr.line(`${stderr.paint("red", "error:")} ${printable(messageOf(error))}`);
+  if (process.env.HEARTH_DEBUG) console.error(error);
+  return error instanceof Failure ? error.exitCode : EXIT.failed;
 }

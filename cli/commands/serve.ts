@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import { startHost } from "../../local/host.ts";
-import { Failure, hasCode } from "../failure.ts";
+import { tokenFromEnvironment } from "../http.ts";
+import { stderr, stdout } from "../terminal.ts";
 
 interface ServeOptions {
   readonly port: number;
@@ -10,12 +11,40 @@ interface ServeOptions {
 }
 
 export async function serve({ port, state, sandbox = false }: ServeOptions): Promise<void> {
-  const token = process.env.HEARTH_TOKEN || randomBytes(24).toString("base64url");
+  const givenToken = tokenFromEnvironment();
+  const token = givenToken ?? randomBytes(24).toString("hex");
   const stateDir = resolve(state);
-  const host = await startHost({ stateDir, port, sandbox, token, log: console.error }).catch((error) => {
-    throw hasCode(error, "EADDRINUSE") ? new Failure(`Port ${port} is in use. Choose another with --port.`) : error;
-  });
-  console.log(`Hearth is listening on ${host.url}\nState: ${stateDir}`);
-  await new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
+  const stopped = stopSignal();
+  const host = await startHost({ stateDir, port, sandbox, token, log: (line) => stderr.line(line) });
+  stdout.line(
+    [
+      `Hearth is listening on ${host.url}`,
+      `Cloud: ${describeCloud(sandbox)}`,
+      `State: ${stateDir}`,
+      `\nTo use it from another terminal${givenToken ? ", with the same HEARTH_TOKEN" : ""}:`,
+      `  export HEARTH_ENDPOINT=${host.url}/v1/default`,
+      ...(givenToken ? [] : [`  export HEARTH_TOKEN=${token}`]),
+    ].join("\n"),
+  );
+  await stopped;
+  stdout.line("Stopping. Unfinished operations go on when Hearth next starts with this state folder.");
   await host.close();
+}
+
+function describeCloud(sandbox: boolean): string {
+  if (sandbox) return `the ${stdout.paint("green", "sandbox")}, a simulation. Nothing is created on AWS.`;
+  const endpoint = URL.parse(process.env.AWS_ENDPOINT_URL_EC2 || process.env.AWS_ENDPOINT_URL || "");
+  if (endpoint) return `the AWS endpoint at ${endpoint.origin}.`;
+  return `${stdout.paint("yellow", "real AWS")}, with your usual credentials and region. What you deploy costs money; --sandbox simulates it.`;
+}
+
+/** Resolves at the first signal. A second one ends the process at once. */
+function stopSignal(): Promise<void> {
+  return new Promise((stopped) => {
+    const stop = (): void => {
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+      stopped();
+    };
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
 }

@@ -1,0 +1,37 @@
+import { randomUUID } from "node:crypto";
+import { join, relative } from "node:path";
+import { startHost } from "../../local/host.ts";
+import { ApiClient } from "../api-client.ts";
+import { Failure } from "../failure.ts";
+import { follow } from "../follow.ts";
+import { packFromDisk } from "../packer.ts";
+import { outputRows, printSection, printStatus } from "../stack-report.ts";
+import { stdout } from "../terminal.ts";
+import { create } from "./deploy.ts";
+
+export async function demo(examples: string): Promise<void> {
+  const absolute = join(examples, "web-server", "template.yaml");
+  const template = absolute.startsWith(process.cwd()) ? relative(".", absolute) : absolute;
+  stdout.line(`Deploying ${template} on a simulated cloud.\n`);
+  const packed = await packFromDisk(template, {});
+  const token = randomUUID();
+  const host = await startHost({ port: 0, sandbox: true, token });
+  try {
+    const api = new ApiClient(`${host.url}/v1/demo`, token);
+    const { stack } = await follow(api, await create(api, "web", packed), stdout);
+    if (stack.stack_status !== "CREATE_COMPLETE") throw new Failure(stack.stack_status_reason);
+    stdout.line();
+    printStatus(stack);
+    printSection("Outputs", outputRows(stack));
+  } finally {
+    await host.close();
+  }
+  stdout.line(
+    "\nThe cloud was simulated: nothing was created on AWS, the addresses lead nowhere, and nothing is kept.",
+  );
+  printSection("To use a real cloud, with your usual AWS credentials", [
+    ["npx hearth serve", "run Hearth on this machine, or"],
+    ["npx cdk deploy", "install it in your account, from a clone of Hearth; then"],
+  ]);
+  stdout.line(`  npx hearth deploy web ${template}`);
+}

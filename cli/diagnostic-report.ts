@@ -1,0 +1,49 @@
+import type { Diagnostic, Severity } from "../shared/template/diagnostics.ts";
+import { printable, type Style, stderr } from "./terminal.ts";
+
+const STYLES: Record<Severity, Style> = { error: "red", unsupported: "red", warning: "yellow" };
+const EXCERPT_WIDTH = 120;
+
+export interface Source {
+  /** Leads to the file from the user's directory. */
+  readonly path: string;
+  readonly text: string;
+}
+
+/** By the name that diagnostics use. */
+export type Sources = ReadonlyMap<string, Source>;
+
+export function withUserPath(diagnostic: Diagnostic, sources: Sources): Diagnostic {
+  return { ...diagnostic, file: sources.get(diagnostic.file)?.path ?? diagnostic.file };
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[], sources: Sources): void {
+  const linesByFile = new Map<string, readonly string[]>();
+  for (const diagnostic of diagnostics) {
+    const lines = linesByFile.get(diagnostic.file) ?? sources.get(diagnostic.file)?.text.split(/\r\n?|\n/) ?? [];
+    linesByFile.set(diagnostic.file, lines);
+    printHeading(withUserPath(diagnostic, sources));
+    const line = lines[diagnostic.line - 1];
+    if (line?.trim()) printExcerpt(line, diagnostic);
+    stderr.line();
+  }
+}
+
+function printHeading({ file, line, column, severity, code, message, path }: Diagnostic): void {
+  const place = stderr.paint("bold", printable(`${file}:${line}:${column}:`));
+  const text = printable(path ? `${message} (in ${path.join(" > ")})` : message);
+  stderr.line(`${place} ${stderr.paint(STYLES[severity], `${severity}:`)} ${text} ${stderr.paint("dim", `[${code}]`)}`);
+}
+
+function printExcerpt(text: string, { line, column, severity }: Diagnostic): void {
+  // A long line, as in minified JSON, is cut to the part around the column.
+  const start = column > EXCERPT_WIDTH ? column - EXCERPT_WIDTH / 2 : 0;
+  const end = start + EXCERPT_WIDTH;
+  const before = (start > 0 ? "..." : "") + text.slice(start, column - 1);
+  const rest = text.slice(column - 1, end) + (text.length > end ? "..." : "");
+  const gutter = " ".repeat(`${line}`.length);
+  stderr.line(stderr.paint("dim", `  ${line} | `) + printable(before + rest));
+  stderr.line(
+    stderr.paint("dim", `  ${gutter} | `) + before.replace(/[^\t]/gu, " ") + stderr.paint(STYLES[severity], "^"),
+  );
+}

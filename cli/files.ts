@@ -1,0 +1,72 @@
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { LIMITS } from "../shared/limits.ts";
+import { blocksDeployment, type Diagnostic, formatDiagnostic, Problems } from "../shared/template/diagnostics.ts";
+import { type Document, readDocument } from "../shared/template/document.ts";
+import { EMPTY_MAP, isMap, kindOf, type ValueMap } from "../shared/template/value.ts";
+import { printDiagnostics } from "./diagnostic-report.ts";
+import { Failure, hasCode, messageOf } from "./failure.ts";
+
+/** A fault in one of the user's files, found before the compiler sees them. */
+export class FileFailure extends Failure {
+  constructor(
+    readonly diagnostic: Diagnostic,
+    message = formatDiagnostic(diagnostic),
+  ) {
+    super(message);
+  }
+}
+
+/** Reads the files of one request, and gives up once they could not fit in it. */
+export class FileReader {
+  private bytesLeft: number = LIMITS.requestBytes;
+
+  async read(path: string): Promise<string> {
+    const text = await this.readIfPresent(path);
+    if (text === undefined) throw aboutFile(path, "MissingFile", `There is no file "${path}".`);
+    return text;
+  }
+
+  async readIfPresent(path: string): Promise<string | undefined> {
+    const bytes = await this.bytesOf(path);
+    if (!bytes) return undefined;
+    this.bytesLeft -= bytes.length;
+    if (this.bytesLeft < 0) {
+      const limit = `${LIMITS.requestBytes / 2 ** 20} MB`;
+      throw aboutFile(path, "LimitExceeded", `With "${path}", the files exceed the limit of ${limit} in all.`);
+    }
+    try {
+      return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    } catch {
+      throw aboutFile(path, "NotUtf8", `"${path}" is not UTF-8 text. Save it with the UTF-8 encoding.`);
+    }
+  }
+
+  private async bytesOf(path: string): Promise<Buffer | undefined> {
+    try {
+      // `end` is inclusive, so a file that is too large yields one byte too many.
+      return await buffer(createReadStream(path, { end: this.bytesLeft }));
+    } catch (error) {
+      if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE")) return undefined;
+      throw aboutFile(path, "UnreadableFile", `Cannot read "${path}" (${messageOf(error)}).`);
+    }
+  }
+}
+
+/** A YAML or JSON file that holds a map. Its lines are never shown, since values may be secret. */
+export async function readMapFile(path: string, reader = new FileReader()): Promise<Document<ValueMap>> {
+  const problems = new Problems();
+  const document = readDocument(await reader.read(path), path, problems);
+  const value = document?.value ?? EMPTY_MAP;
+  if (document && isMap(value)) {
+    printDiagnostics(problems.all, new Map());
+    return { value, at: document.at };
+  }
+  const message = `"${path}" must hold a map of names to values, not ${kindOf(value)}.`;
+  const fault = problems.all.find(blocksDeployment);
+  throw fault ? new FileFailure(fault) : aboutFile(path, "NotAMap", message);
+}
+
+function aboutFile(file: string, code: string, message: string): FileFailure {
+  return new FileFailure({ severity: "error", code, message, file, line: 1, column: 1 }, message);
+}

@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Diagnostic, Refusal } from "../shared/template/diagnostics.ts";
+import { parseJson } from "../shared/template/json.ts";
+import type { Value } from "../shared/template/value.ts";
+import { EXIT, Failure, messageOf } from "./failure.ts";
+
+const TIMEOUT_MS = 60_000;
+const RETRY_DELAYS_MS = [250, 1000, 4000];
+const BUSY_STATUSES = [429, 502, 503, 504];
+
+export interface Request {
+  readonly method: "GET" | "POST" | "PUT" | "DELETE";
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: string;
+}
+
+export interface Answer {
+  readonly status: number;
+  readonly location: string | null;
+  readonly text: string;
+}
+
+interface ErrorBody {
+  readonly error?: { readonly type?: string; readonly message?: string; readonly diagnostics?: Diagnostic[] };
+  /** API Gateway's own answers have only this. */
+  readonly message?: string;
+}
+
+export class ApiFailure extends Failure {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly type: string | undefined,
+  ) {
+    super(message, status === 401 || status === 403 ? EXIT.noAccess : EXIT.failed);
+  }
+}
+
+/** The project's URL, `https://host/v1/{project}`, without a final slash. */
+export function endpointFromEnvironment(): string {
+  const endpoint = process.env.HEARTH_ENDPOINT?.trim().replace(/\/+$/, "");
+  if (!endpoint) {
+    throw new Failure(
+      'HEARTH_ENDPOINT is not set. Set it to your server\'s URL, or start one with "hearth serve --sandbox".',
+      EXIT.noAccess,
+    );
+  }
+  if (!URL.canParse(endpoint) || !/^https?:\/\/[^?#@]+\/v1\/[^/?#]+$/.test(endpoint)) {
+    throw new Failure("HEARTH_ENDPOINT must look like https://HOST/v1/PROJECT.", EXIT.noAccess);
+  }
+  return endpoint;
+}
+
+export function tokenFromEnvironment(): string | undefined {
+  const token = process.env.HEARTH_TOKEN?.trim();
+  // fetch would quote a token that cannot be a header in its error.
+  if (token && !/^[ -~]+$/.test(token)) {
+    throw new Failure("HEARTH_TOKEN must be one line of printable ASCII characters.", EXIT.noAccess);
+  }
+  return token || undefined;
+}
+
+/** Sends a request, again if it only reads and the server is busy. An error answer is thrown. */
+export async function send(url: string, request: Request): Promise<Answer> {
+  let answer = await sendOnce(url, request);
+  for (const delay of RETRY_DELAYS_MS) {
+    if (request.method !== "GET" || !BUSY_STATUSES.includes(answer.status)) break;
+    await sleep(delay);
+    answer = await sendOnce(url, request);
+  }
+  if (answer.status >= 400) throw errorIn(answer, url);
+  return answer;
+}
+
+export function bodyOf(answer: Answer): Value {
+  try {
+    return parseJson(answer.text);
+  } catch {
+    throw new Failure(
+      "The server's answer is not JSON. Check that HEARTH_ENDPOINT names a Hearth server.",
+      EXIT.noAccess,
+    );
+  }
+}
+
+async function sendOnce(url: string, request: Request): Promise<Answer> {
+  try {
+    // A redirect is never followed, so the token goes nowhere but to the endpoint.
+    const response = await fetch(url, { ...request, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
+    return { status: response.status, location: response.headers.get("location"), text: await response.text() };
+  } catch (error) {
+    const cause = (error instanceof Error && error.cause) || error;
+    const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+    throw new Failure(
+      `Cannot reach ${new URL(url).origin} (${reason}). Check HEARTH_ENDPOINT, and that the server is running.`,
+      EXIT.noAccess,
+    );
+  }
+}
+
+function errorIn({ status, text }: Answer, url: string): Error {
+  const { error, message } = errorBodyIn(text);
+  if (error?.diagnostics?.length) return new Refusal(error.diagnostics);
+  const fallback = `${new URL(url).origin} answered ${status}${message ? ` (${message})` : ""}.`;
+  const hint = status === 404 ? " Check HEARTH_ENDPOINT." : "";
+  return new ApiFailure(error?.message ?? fallback + hint, status, error?.type);
+}
+
+function errorBodyIn(text: string): ErrorBody {
+  try {
+    return JSON.parse(text) ?? {};
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,158 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import manifest from "../package.json" with { type: "json" };
+
+const FOOTER = `
+Environment:
+  HEARTH_ENDPOINT  the server's URL, up to and including /v1/PROJECT
+  HEARTH_TOKEN     the token to send to it
+  NO_COLOR         turns colour off
+
+Exit codes:
+  0  success
+  1  an invalid or missing file, a refused request or a failed operation
+  2  a mistake in the command line
+  3  the server is not set or cannot be reached, or it refused the token`;
+
+/** Each command's code is imported when it runs, so that none waits for what another needs. */
+export function createProgram(examplesFolder: string): Command {
+  const hearth = new Command("hearth")
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride()
+    .showHelpAfterError("Add --help to see the usage.")
+    .addHelpText("after", examples("demo", "validate app.yaml", "deploy app app.yaml -P flavor=m1.small"))
+    .addHelpText("after", FOOTER);
+  addChangingCommands(hearth.commandsGroup("Deploy:"));
+  addReadingCommands(hearth.commandsGroup("Inspect:"));
+  addSetupCommands(hearth.commandsGroup("Set up:"));
+  addHostCommands(hearth.commandsGroup("Run locally:"), examplesFolder);
+  return hearth;
+}
+
+function addChangingCommands(hearth: Command): void {
+  withTemplate(hearth.command("validate"))
+    .description("check a template, offline")
+    .option("--json", "print the verdict and the diagnostics as JSON")
+    .addHelpText("after", examples("validate app.yaml", "validate app.yaml -e production.yaml --json"))
+    .action(async (file, options) => (await import("./commands/validate.ts")).validate(file, options));
+
+  withTemplate(hearth.command("deploy").argument("<name>", "the new stack's name"))
+    .description("create a stack and show its progress")
+    .option("-y, --yes", "never ask for confirmation")
+    .option("--no-wait", "return as soon as the server has accepted the stack")
+    .option("--json", "print the stack as JSON")
+    .addHelpText(
+      "after",
+      examples("deploy app app.yaml -e production.yaml -P flavor=m1.large", "deploy app app.yaml --no-wait --json"),
+    )
+    .action(async (name, file, options) => (await import("./commands/deploy.ts")).deploy(name, file, options));
+
+  withStack(hearth.command("destroy"))
+    .description("delete a stack and its resources")
+    .option("-y, --yes", "do not ask for confirmation")
+    .option("--no-wait", "return as soon as the deletion has begun")
+    .option("--json", "print the stack as JSON")
+    .addHelpText("after", examples("destroy app", "destroy app --yes"))
+    .action(async (stack, options) => (await import("./commands/destroy.ts")).destroy(stack, options));
+}
+
+function addReadingCommands(hearth: Command): void {
+  hearth
+    .command("list")
+    .description("list the project's stacks")
+    .option("--json", "print the stacks as JSON")
+    .addHelpText("after", examples("list", "list --json"))
+    .action(async (options) => (await import("./commands/list.ts")).list(options));
+
+  withStack(hearth.command("show"))
+    .description("show a stack's status, parameters, resources and outputs")
+    .option("--json", "print the stack as JSON")
+    .addHelpText("after", examples("show app"))
+    .action(async (stack, options) => (await import("./commands/show.ts")).show(stack, options));
+
+  withStack(hearth.command("outputs"))
+    .description("print a stack's outputs")
+    .argument("[key]", "print only this output's value")
+    .option("--json", "print the values as JSON")
+    .addHelpText("after", examples("outputs app", "outputs app url"))
+    .action(async (stack, key, options) => (await import("./commands/outputs.ts")).outputs(stack, key, options));
+
+  withStack(hearth.command("events"))
+    .description("print a stack's events, oldest first")
+    .addOption(new Option("-f, --follow", "go on until the running operation ends").conflicts("json"))
+    .option("--json", "print the events as JSON")
+    .addHelpText("after", examples("events app --follow"))
+    .action(async (stack, options) => (await import("./commands/events.ts")).events(stack, options));
+}
+
+function addSetupCommands(hearth: Command): void {
+  const profile = hearth
+    .command("profile")
+    .description("say what image, flavor and network names mean in this account")
+    .addHelpText("after", examples("profile get > profile.json", "profile set profile.json"));
+  profile
+    .command("get")
+    .description("print the project's profile")
+    .option("--json", "print it as JSON, which is the default")
+    .action(async () => (await import("./commands/profile.ts")).getProfile());
+  profile
+    .command("set")
+    .description("replace the project's profile")
+    .argument("<file>", "the profile, in YAML or JSON")
+    .option("--json", "print the saved profile as JSON")
+    .action(async (file, options) => (await import("./commands/profile.ts")).setProfile(file, options));
+
+  hearth
+    .command("token")
+    .summary("make a token for a project")
+    .description("Make a token, on the authority of HEARTH_TOKEN if it is set, or else of your AWS credentials.")
+    .option("--project <name>", "the project (default: the one in HEARTH_ENDPOINT)")
+    .addOption(new Option("--role <role>", "what it may do").choices(["deployer", "reader"]).default("deployer"))
+    .option("--ttl <seconds>", "how long it lasts", wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .option("--json", "print the server's whole answer")
+    .addHelpText("after", examples("token", "token --role reader --ttl 3600"))
+    .action(async (options) => (await import("./commands/token.ts")).token(options));
+}
+
+function addHostCommands(hearth: Command, examplesFolder: string): void {
+  hearth
+    .command("serve")
+    .description("run Hearth on this machine, against AWS or a simulated cloud")
+    .option("--port <number>", "the port on 127.0.0.1; 0 picks a free one", wholeNumber(0, 65535), 8004)
+    .option("--state <dir>", "the folder that keeps the stacks; the same one resumes them", ".hearth")
+    .option("--sandbox", "use a simulated cloud, not your AWS account")
+    .addHelpText("after", examples("serve --sandbox", "serve --port 8100 --state ~/stacks"))
+    .action(async (options) => (await import("./commands/serve.ts")).serve(options));
+
+  hearth
+    .command("demo")
+    .description("deploy an example on a simulated cloud; needs no account")
+    .action(async () => (await import("./commands/demo.ts")).demo(examplesFolder));
+}
+
+function withStack(command: Command): Command {
+  return command.argument("<stack>", "the stack's name or id");
+}
+
+function withTemplate(command: Command): Command {
+  return command
+    .argument("<file>", "the template; the files that it names are read too")
+    .option("-e, --environment <file>", "an environment file; repeatable, and later ones win", collect)
+    .option("--parameters <file>", "parameter values in YAML or JSON; they beat environment files", collect)
+    .option("-P, --parameter <name=value>", "one parameter's value; repeatable, and beats every file", collect);
+}
+
+function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+function examples(...lines: readonly string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  hearth ${line}`).join("\n")}`;
+}

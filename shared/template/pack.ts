@@ -1,0 +1,31 @@
+import { referencedFiles } from "../dialects/references.ts";
+
+export interface WantedFile {
+  readonly key: string;
+  readonly role: "template" | "environment" | "data";
+}
+
+/** A file's text, or undefined if there is no such file. It throws once too much has been read. */
+export type ReadFile = (key: string) => Promise<string | undefined>;
+
+/**
+ * The text of `roots` and of every file that they name, however indirectly, by key. A missing file or a URL is left
+ * out, so that the compiler reports it at the line that names it.
+ */
+export async function pack(roots: readonly WantedFile[], read: ReadFile): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  const visited = new Set<string>();
+  const queue = [...roots];
+  for (const { key, role } of queue) {
+    // One file can be both text to embed and a template to follow.
+    const visit = `${role} ${key}`;
+    if (visited.has(visit) || key.includes("://")) continue;
+    visited.add(visit);
+    const text = files.get(key) ?? (await read(key));
+    if (text === undefined) continue;
+    files.set(key, text);
+    if (role === "data") continue;
+    for (const reference of referencedFiles(text, key, role)) queue.push(reference);
+  }
+  return files;
+}
