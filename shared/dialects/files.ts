@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import type { Bundle } from "../template/bundle.ts";
-import { didYouMean, TemplateError } from "../template/diagnostics.ts";
+import { type Problems, TemplateError } from "../template/diagnostics.ts";
 import type { ValueMap } from "../template/value.ts";
+import { hint } from "./shape.ts";
 
 const URL_START = /^[a-z][a-z\d+.-]*:\/\/[^/]*/i;
 
@@ -25,9 +26,9 @@ export function findFile(
   return undefined;
 }
 
-export function missingFile(files: Bundle["files"], name: string): TemplateError {
-  const hint = didYouMean(name, files.keys()) || " Send it with the template, under that name.";
-  return new TemplateError("MissingFile", `The file "${name}" is not among the files sent.${hint}`);
+export function missingFile(files: Bundle["files"], name: string, problems: Problems): TemplateError {
+  const advice = hint(name, files.keys(), problems) || " Send it with the template, under that name.";
+  return new TemplateError("MissingFile", `The file "${name}" is not among the files sent.${advice}`);
 }
 
 /** Whether a resource type is the name of a template file. */

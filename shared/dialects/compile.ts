@@ -1,0 +1,30 @@
+import type { Program } from "../template/blueprint.ts";
+import type { Bundle } from "../template/bundle.ts";
+import type { Problems } from "../template/diagnostics.ts";
+import { type Document, refuseUnknowns } from "../template/document.ts";
+import type { ValueMap } from "../template/value.ts";
+import { compileHot } from "./hot/program.ts";
+import { VERSION_KEY } from "./hot/versions.ts";
+import { hint, readMapDocument } from "./shape.ts";
+
+interface Dialect {
+  /** The top-level key that marks a template as this dialect's. */
+  readonly key: string;
+  compile(entry: Document<ValueMap>, bundle: Bundle, problems: Problems): Program | undefined;
+}
+
+const DIALECTS: readonly Dialect[] = [{ key: VERSION_KEY, compile: compileHot }];
+
+/** Undefined, with the reason reported, if the entry template cannot be read at all. */
+export function compile(bundle: Bundle, problems: Problems): Program | undefined {
+  const entry = readMapDocument(bundle.template, bundle.templateName, "A template", problems);
+  if (!entry || refuseUnknowns({ value: bundle.parameters, at: entry.at }, problems)) return undefined;
+  const dialect = DIALECTS.find(({ key }) => entry.value.has(key));
+  if (dialect) return dialect.compile(entry, bundle, problems);
+  const keys = DIALECTS.map(({ key }) => key);
+  const misspelt = [...entry.value.keys()].slice(0, 50).find((key) => hint(key, keys, problems));
+  const advice = misspelt === undefined ? "" : ` Is "${misspelt}" misspelt?`;
+  const message = `The template format version was not found. Hearth reads templates with ${keys.join(" or ")}.${advice}`;
+  problems.error("MissingVersion", message, entry.at.child(misspelt ?? ""));
+  return undefined;
+}

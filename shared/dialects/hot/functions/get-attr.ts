@@ -1,0 +1,42 @@
+import type { Scope } from "../../../template/expression.ts";
+import { selectPath } from "../../../template/path.ts";
+import type { Value, ValueList } from "../../../template/value.ts";
+import { expectList, expectString, type FunctionDefinition, invalidArgument, writtenItems } from "./definition.ts";
+
+/** Follows the path through the whole attribute. */
+export const getAttrThenSelect = define(2, (scope, resource, [name, ...path]) => {
+  return selectPath(scope.attribute(resource, attributeName(name), []), path) ?? null;
+});
+
+/** Hands the path to the resource, which matters to a group: it follows the path in each member. */
+export const getAttr = define(2, readAttribute);
+
+/** Gives all attributes when none is named. */
+export const getAttrOrAll = define(1, (scope, resource, rest) =>
+  (rest[0] ?? null) === null ? scope.allAttributes(resource) : readAttribute(scope, resource, rest),
+);
+
+function define(fewest: number, read: (scope: Scope, resource: string, rest: ValueList) => Value): FunctionDefinition {
+  return {
+    prepare(argument) {
+      if ((writtenItems(argument)?.length ?? 0) >= fewest) return argument;
+      throw invalidArgument("Write the argument as a list: [resource, attribute], then any keys and indexes.");
+    },
+    names(argument) {
+      const name = writtenItems(argument)?.[0];
+      return name && { kind: "resource", name };
+    },
+    apply(argument, scope) {
+      const [resource, ...rest] = expectList(argument, "The argument");
+      return read(scope, expectString(resource, "The resource's name"), rest);
+    },
+  };
+}
+
+function readAttribute(scope: Scope, resource: string, [name, ...path]: ValueList): Value {
+  return scope.attribute(resource, attributeName(name), path);
+}
+
+function attributeName(name: Value | undefined): string {
+  return expectString(name, "The attribute's name");
+}

@@ -1,0 +1,24 @@
+import { TemplateError } from "../../../template/diagnostics.ts";
+import { selectEntry, selectPath } from "../../../template/path.ts";
+import { parsePythonNumber } from "../../../template/text.ts";
+import { isList, isMap, type Value } from "../../../template/value.ts";
+import { expectString, type FunctionDefinition, writtenItems } from "./definition.ts";
+
+export const getParam: FunctionDefinition = {
+  names(argument) {
+    // A computed argument may turn out to be a name or a list, so it is checked when it is evaluated.
+    if (argument.kind === "call") return undefined;
+    return { kind: "parameter", name: writtenItems(argument)?.[0] ?? argument };
+  },
+  apply(argument, scope) {
+    const [name, ...path] = isList(argument) ? argument : [argument];
+    const value = scope.parameter(expectString(name, "The parameter's name"));
+    if (value === undefined) throw new TemplateError("UnknownParameter", "The computed name is not a parameter's.");
+    const found = selectPath(value, path, selectByTextToo);
+    return found === undefined ? "" : found;
+  },
+};
+
+function selectByTextToo(value: Value, step: Value): Value | undefined {
+  return selectEntry(value, typeof step === "string" && !isMap(value) ? (parsePythonNumber(step) ?? null) : step);
+}
