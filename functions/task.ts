@@ -14,9 +14,10 @@ export function task<Input, Output>(
   run: (input: Input) => Promise<Output>,
 ): Task<Input, Output> {
   return middy<Input, Output>()
-    .onError(({ event, error }) => {
-      log(`${name} failed`, { input: event, error: error?.stack ?? String(error) });
-      throw new Error(`${name} failed. Its log has the cause.`);
+    .onError((request) => {
+      log(`${name} failed`, { input: request.event, error: request.error?.stack ?? String(request.error) });
+      // Not thrown, because middy would attach the original to it.
+      request.error = new Error(`${name} failed. Its log has the cause.`);
     })
     .handler((input: Input) => run(input));
 }

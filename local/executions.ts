@@ -124,8 +124,7 @@ function historyEvents(event: LogEvent): number {
   // A Lambda is scheduled, starts, and succeeds or fails.
   const invocation = 3;
   if (event.type === "StateRetried") return invocation;
-  if (event.type === "StateFailed") return 0;
-  if (event.type === "StateCaught") return 0;
+  if (event.type === "StateFailed" || event.type === "StateCaught") return 0;
   if (event.type !== "StateEntered") return 1;
   const type = definition.States[event.state.name]?.Type ?? event.state.type;
   // A Map also starts and succeeds.

@@ -1,4 +1,4 @@
-// Builds the CLI, the CDK app and one bundle per Lambda. Usage: build.mjs [--out FOLDER] [--clean]
+// Builds the CLI, the CDK app and one bundle per Lambda. Usage: build.mjs [--out FOLDER]
 import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, parse, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const { values } = parseArgs({ options: { out: { type: "string" }, clean: { type: "boolean" } } });
+const { values } = parseArgs({ options: { out: { type: "string" } } });
 const dist = resolve(root, values.out ?? "dist");
 
 async function bundle(options) {
@@ -64,7 +64,6 @@ async function buildFunction(name) {
   await Promise.all(stale.map((path) => rm(path, { force: true })));
 }
 
-if (values.clean) await rm(join(root, "dist"), { recursive: true, force: true });
 const FUNCTIONS = ["api", "schedule", "cloud-worker", "resume"];
 const results = await Promise.allSettled([buildCli(), buildApp(), ...FUNCTIONS.map(buildFunction)]);
 for (const { status, reason } of results) {
