@@ -1,1 +1,44 @@
-export const services = { EC2: {}, SSM: {} };
+import { addressActions } from "./ec2/addresses.ts";
+import { attachmentActions } from "./ec2/attachments.ts";
+import { imageActions } from "./ec2/images.ts";
+import { instanceStateActions } from "./ec2/instance-states.ts";
+import { instanceTypeActions } from "./ec2/instance-types.ts";
+import { instanceActions } from "./ec2/instances.ts";
+import { gatewayActions } from "./ec2/internet-gateways.ts";
+import { keyPairActions } from "./ec2/key-pairs.ts";
+import { launchActions } from "./ec2/launch.ts";
+import { interfaceActions } from "./ec2/network-interfaces.ts";
+import { routeTableActions } from "./ec2/route-tables.ts";
+import { ruleActions } from "./ec2/security-group-rules.ts";
+import { groupActions } from "./ec2/security-groups.ts";
+import { subnetActions } from "./ec2/subnets.ts";
+import { tagActions } from "./ec2/tags.ts";
+import { volumeActions } from "./ec2/volumes.ts";
+import { vpcActions } from "./ec2/vpcs.ts";
+import { zoneActions } from "./ec2/zones.ts";
+import { ssmActions } from "./ssm.ts";
+
+/** Every call that the sandbox answers, by service. */
+export const services = {
+  EC2: {
+    ...addressActions,
+    ...attachmentActions,
+    ...imageActions,
+    ...instanceStateActions,
+    ...instanceTypeActions,
+    ...instanceActions,
+    ...gatewayActions,
+    ...keyPairActions,
+    ...launchActions,
+    ...interfaceActions,
+    ...routeTableActions,
+    ...ruleActions,
+    ...groupActions,
+    ...subnetActions,
+    ...tagActions,
+    ...volumeActions,
+    ...vpcActions,
+    ...zoneActions,
+  },
+  SSM: ssmActions,
+};

@@ -6,7 +6,9 @@ import type { Action, Caller } from "./action.ts";
 import { services } from "./actions.ts";
 import { refuse } from "./aws-error.ts";
 import { type BehaviourOptions, defaultBehaviour, withOptions } from "./behaviour.ts";
+import { settleInstances } from "./ec2/instance-states.ts";
 import { errorFor, Faults, type Injection } from "./faults.ts";
+import { addDefaultVpc } from "./fresh-account.ts";
 import { Journal } from "./journal.ts";
 
 export interface SandboxOptions {
@@ -20,7 +22,7 @@ export interface SandboxOptions {
 }
 
 export interface Call {
-  /** The SDK's service id, such as "EC2". */
+  /** Such as "EC2". */
   readonly service: string;
   readonly action: string;
   readonly input: object;
@@ -43,7 +45,9 @@ export class Sandbox {
 
   constructor({ file, now = Date.now, region = "us-east-1", behaviour = {} }: SandboxOptions = {}) {
     const account = new Account(region, now, defaultBehaviour, file === undefined ? undefined : new Journal(file));
-    //SEED
+    if (account.rowCount === 0) account.transact(() => addDefaultVpc(account));
+    const stray = account.subnets.all().find((subnet) => !account.zones.includes(subnet.zone));
+    if (stray) throw new Error(`${file} holds a sandbox for ${stray.zone.slice(0, -1)}, not for ${region}.`);
     this.#account = account;
     this.configure(behaviour);
   }
@@ -53,11 +57,17 @@ export class Sandbox {
   }
 
   /** Answers the client's commands ahead of endpoint lookup, signing and HTTP, none of which then runs. */
-  attach<Client extends EC2Client | SSMClient>(client: Client): Client {
+  attach<Client extends Pick<EC2Client, "middlewareStack"> | Pick<SSMClient, "middlewareStack">>(
+    client: Client,
+  ): Client {
     (client as EC2Client).middlewareStack.add(
-      (_next, { commandName = "" }) =>
+      (_next, { clientName = "", commandName = "" }) =>
         async ({ input }) => {
-          const call = { service: client.config.serviceId, action: commandName.replace(/Command$/, ""), input };
+          const call = {
+            service: clientName.replace(/Client$/, ""),
+            action: commandName.replace(/Command$/, ""),
+            input,
+          };
           return { output: { ...(await this.#answer(call)), $metadata: { httpStatusCode: 200 } }, response: {} };
         },
       { name: "sandbox", step: "serialize", priority: "high", override: true },
@@ -108,7 +118,7 @@ export class Sandbox {
   }
 
   #settled(): Account {
-    //SETTLE
+    this.#account.transact(() => settleInstances(this.#account));
     return this.#account;
   }
 }

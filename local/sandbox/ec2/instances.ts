@@ -1,0 +1,156 @@
+import type {
+  DescribeInstanceAttributeCommandOutput,
+  Instance,
+  InstanceBlockDeviceMapping,
+  Reservation,
+} from "@aws-sdk/client-ec2";
+import { z } from "zod";
+import { ACCOUNT_ID, type Account } from "../account.ts";
+import { action, flagValue, requireOneOf, text } from "../action.ts";
+import { refuse } from "../aws-error.ts";
+import type { InstanceRow, InterfaceRow } from "../rows.ts";
+import { checkInterfaceLimits } from "./attachments.ts";
+import { describe, type Filters, ids, paged } from "./describe.ts";
+import { imageById } from "./images.ts";
+import { requireState, stateView } from "./instance-states.ts";
+import { instanceType } from "./instance-types.ts";
+import { interfaceView } from "./interface-view.ts";
+import { soleInterface } from "./network-interfaces.ts";
+import { groupsForInterface } from "./security-groups.ts";
+import { tagsOf } from "./tags.ts";
+
+const MOST_USER_DATA_BYTES = 16_384;
+
+const filters: Filters<InstanceRow> = {
+  "instance-id": (instance) => instance.id,
+  "instance-state-name": (instance) => instance.state,
+  "instance-type": (instance) => instance.type,
+  "image-id": (instance) => instance.imageId,
+  "key-name": (instance) => instance.keyName,
+  "client-token": (instance) => instance.clientToken,
+  "availability-zone": (instance) => instance.zone,
+  "vpc-id": (instance, account) => primaryInterface(account, instance)?.vpcId,
+  "subnet-id": (instance, account) => primaryInterface(account, instance)?.subnetId,
+  "private-ip-address": (instance, account) => primaryInterface(account, instance)?.primaryIp,
+  "network-interface.network-interface-id": (instance, account) =>
+    account.interfaces.under(instance.id).map((nic) => nic.id),
+};
+
+function primaryInterface(account: Account, instance: InstanceRow): InterfaceRow | undefined {
+  return account.interfaces.under(instance.id).find((nic) => nic.attachment?.index === 0);
+}
+
+function disksOf(account: Account, instance: InstanceRow): InstanceBlockDeviceMapping[] {
+  return account.volumes.under(instance.id).map(({ id, attachment }) => ({
+    DeviceName: attachment?.device,
+    Ebs: { VolumeId: id, Status: "attached", DeleteOnTermination: attachment?.deleteOnTermination },
+  }));
+}
+
+function view(account: Account, instance: InstanceRow): Instance {
+  const image = imageById(instance.imageId);
+  const nics = account.interfaces.under(instance.id).map((nic) => interfaceView(account, nic));
+  const primary = nics.find((nic) => nic.Attachment?.DeviceIndex === 0);
+  const domain = account.region === "us-east-1" ? "ec2.internal" : `${account.region}.compute.internal`;
+  return {
+    InstanceId: instance.id,
+    ImageId: image.id,
+    InstanceType: instance.type,
+    Architecture: image.architecture,
+    State: stateView(instance.state),
+    LaunchTime: new Date(instance.createdAt),
+    Placement: { AvailabilityZone: instance.zone, Tenancy: "default" },
+    KeyName: instance.keyName,
+    ClientToken: instance.clientToken,
+    MetadataOptions: instance.metadataOptions,
+    RootDeviceType: "ebs",
+    RootDeviceName: image.rootDevice,
+    BlockDeviceMappings: disksOf(account, instance),
+    NetworkInterfaces: nics,
+    VpcId: primary?.VpcId,
+    SubnetId: primary?.SubnetId,
+    SecurityGroups: primary?.Groups ?? [],
+    SourceDestCheck: primary?.SourceDestCheck,
+    PrivateIpAddress: primary?.PrivateIpAddress,
+    PrivateDnsName: primary ? `ip-${primary.PrivateIpAddress?.replaceAll(".", "-")}.${domain}` : "",
+    PublicIpAddress: primary?.Association?.PublicIp,
+    Tags: tagsOf(instance),
+  };
+}
+
+export function reservationView(account: Account, instance: InstanceRow): Reservation {
+  return { ReservationId: instance.reservationId, OwnerId: ACCOUNT_ID, Instances: [view(account, instance)] };
+}
+
+export function checkArchitecture(typeName: string, imageId: string): void {
+  const [type, image] = [instanceType(typeName), imageById(imageId)];
+  if (type.architecture !== image.architecture) {
+    refuse(
+      "InvalidParameterValue",
+      `The architecture '${type.architecture}' of the specified instance type does not match the architecture '${image.architecture}' of the specified AMI.`,
+    );
+  }
+}
+
+/** Returns it in base64. */
+export function checkUserData(bytes: Uint8Array): string {
+  if (bytes.length > MOST_USER_DATA_BYTES)
+    refuse("InvalidParameterValue", `User data is limited to ${MOST_USER_DATA_BYTES} bytes`);
+  return Buffer.from(bytes).toString("base64");
+}
+
+export const instanceActions = {
+  DescribeInstances: action({ InstanceIds: ids, ...paged }, (account, input, caller) => {
+    const { rows, next } = describe(account, caller, account.instances, filters, input, input.InstanceIds);
+    return { Reservations: rows.map((instance) => reservationView(account, instance)), ...next };
+  }),
+
+  ModifyInstanceAttribute: action(
+    {
+      InstanceId: text,
+      InstanceType: z.strictObject({ Value: text }).optional(),
+      UserData: z.strictObject({ Value: z.instanceof(Uint8Array) }).optional(),
+      DisableApiTermination: flagValue.optional(),
+      SourceDestCheck: flagValue.optional(),
+      Groups: ids,
+    },
+    (account, { InstanceId: id, InstanceType, UserData, DisableApiTermination, SourceDestCheck, Groups }) => {
+      requireOneOf({ InstanceType, UserData, DisableApiTermination, SourceDestCheck, Groups });
+      const instance = account.instances.get(id);
+      if (InstanceType || UserData) requireState(instance, "stopped");
+      else requireState(instance, "pending", "running", "stopping", "stopped");
+      if (InstanceType) {
+        checkArchitecture(InstanceType.Value, instance.imageId);
+        account.instances.update(id, { type: instanceType(InstanceType.Value).name });
+        checkInterfaceLimits(account, id);
+      }
+      if (UserData) account.instances.update(id, { userData: checkUserData(UserData.Value) });
+      if (DisableApiTermination) account.instances.update(id, { terminationProtected: DisableApiTermination.Value });
+      if (SourceDestCheck)
+        account.interfaces.update(soleInterface(account, id).id, { sourceDestCheck: SourceDestCheck.Value });
+      if (Groups) {
+        const nic = soleInterface(account, id);
+        account.interfaces.update(nic.id, { groupIds: groupsForInterface(account, nic.vpcId, Groups) });
+      }
+      return {};
+    },
+  ),
+
+  DescribeInstanceAttribute: action(
+    {
+      InstanceId: text,
+      Attribute: z.enum(["instanceType", "userData", "disableApiTermination", "sourceDestCheck", "blockDeviceMapping"]),
+    },
+    (account, { InstanceId, Attribute }): Omit<DescribeInstanceAttributeCommandOutput, "$metadata"> => {
+      const instance = account.instances.get(InstanceId);
+      const attributes = {
+        instanceType: { InstanceType: { Value: instance.type } },
+        userData: { UserData: { Value: instance.userData } },
+        disableApiTermination: { DisableApiTermination: { Value: instance.terminationProtected } },
+        sourceDestCheck: { SourceDestCheck: { Value: primaryInterface(account, instance)?.sourceDestCheck } },
+        blockDeviceMapping: { BlockDeviceMappings: disksOf(account, instance) },
+      };
+      return { InstanceId, ...attributes[Attribute] };
+    },
+  ),
+};
