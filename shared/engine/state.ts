@@ -25,7 +25,7 @@ export interface RootRecord {
   readonly deployment: string;
   readonly lastGoodDeployment: string | undefined;
   readonly operation: Operation | undefined;
-  /** Numbers the nested stacks, resources, parts and steps. */
+  /** Numbers the nested stacks, resources and parts. */
   readonly serial: number;
 }
 
@@ -37,6 +37,8 @@ export interface Operation {
   /** Only the execution started for the newest epoch may schedule. */
   readonly epoch: number;
   readonly epochStartedAt: number;
+  /** The journal entry that began the epoch. */
+  readonly epochSequence: number;
   /** Epochs in a row that ended without changing anything. */
   readonly idleEpochs: number;
   /** The first thing that went wrong. Work under way is finished, and nothing new begins. */
@@ -95,6 +97,7 @@ export interface ResourceRecord extends Standing {
   readonly secretProperties: readonly string[];
   readonly secretAttributes: readonly string[];
   readonly secretMetadata: boolean;
+  readonly secretReference?: boolean;
   readonly deletionPolicy: DeletionPolicy;
   readonly external: boolean;
   /** Names in its own stack, as the template has them. */
@@ -115,7 +118,7 @@ export interface Choice {
   readonly rejected: readonly string[];
 }
 
-/** How far one resource has come in the running operation. */
+/** How far one resource, or one stack, has come in the running operation. */
 export interface Visit {
   readonly purpose: "create" | "update" | "revisit" | "delete" | "suspend" | "resume" | "check";
   readonly state: "running" | "done" | "failed";

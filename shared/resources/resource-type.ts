@@ -15,6 +15,7 @@ export interface Deployed {
   readonly id: string;
   /** What `get_resource` gives, where that is not the id. */
   readonly reference?: Value;
+  readonly secretReference?: boolean;
   /** A declared attribute that is left out is null. `show` defaults to all the others. */
   readonly attributes?: ValueMap;
 }
@@ -35,8 +36,8 @@ export interface ResourceType<Schema extends Fields = Fields> {
   readonly attributes: Readonly<Record<string, string | AttributeSchema>>;
   /** It takes any property, and every attribute is null. */
   readonly acceptsAnything?: boolean;
-  /** What `get_resource` gives is a secret. */
-  readonly secretReference?: boolean;
+  /** It honours the deletion policy Snapshot. */
+  readonly canSnapshot?: boolean;
   /** After a failure it is made anew, not repaired. */
   readonly replaceAfterFailure?: boolean;
   /** The notes it will publish, each under the value of a property. `Context.awaitNotes` waits for these. */

@@ -1,0 +1,128 @@
+import { secretAttributes } from "../resources/attributes.ts";
+import type { ResourceType } from "../resources/resource-type.ts";
+import type { ResourceDefinition } from "../template/blueprint.ts";
+import { Problems, Refusal } from "../template/diagnostics.ts";
+import { identical } from "../template/value.ts";
+import { changedProperties, replacingProperties } from "./change.ts";
+import type { Frame } from "./frame.ts";
+import { leaveUndecided } from "./perform.ts";
+import { addResource, addVisit } from "./records.ts";
+import type { Run } from "./run.ts";
+import { failResource, STATE_CHANGED, setResourceStanding } from "./standing.ts";
+import type { ResourceRecord, Visit } from "./state.ts";
+import { evaluateTarget, type Target } from "./target.ts";
+
+/** Gives a resource its turn: works out what it should be, and whether that means a create, an update or nothing. */
+export function beginResource(run: Run, frame: Frame, definition: ResourceDefinition): ResourceRecord {
+  const { ledger, rehearsal } = run;
+  const problems = rehearsal ? frame.problems : new Problems();
+  const type = frame.types.get(definition.name);
+  const target = type && evaluateTarget(run, frame, definition, type, problems);
+  const current = ledger.current(frame.stackId, definition.name);
+  if (!type || !target || !isAllowed({ definition, type, target }, current, problems)) {
+    return turnDown(run, current ?? addResource(ledger, frame.stackId, definition), problems);
+  }
+
+  const wanted = { definition, type, target };
+  const lives = ledger.lives(frame.stackId, definition.name).reverse();
+  const chosen =
+    [...(current ? [current] : []), ...lives].find((life) => canBecome(run, life, wanted)) ??
+    addResource(ledger, frame.stackId, definition);
+  if (current && current.uid !== chosen.uid) run.retire(current);
+  rehearsal?.origins.set(chosen.uid, { problems, at: definition.at, propertiesAt: definition.propertiesAt });
+
+  const purpose = purposeOf(chosen, wanted);
+  addVisit(ledger, chosen.uid, purpose);
+  const fields: Partial<ResourceRecord> = {
+    ...target,
+    retired: false,
+    type: definition.type,
+    implementation: type.name,
+    description: definition.description,
+    deletionPolicy: definition.deletionPolicy,
+    external: definition.externalId !== undefined,
+    secretAttributes: secretAttributes(type, target.secretProperties),
+    dependsOn: definition.dependsOn,
+    follows: definition.dependsOn.flatMap((name) => ledger.current(frame.stackId, name)?.uid ?? []),
+    ...(definition.externalId !== undefined && { physicalId: definition.externalId }),
+  };
+  const record =
+    purpose === "revisit" ? ledger.resources.patch(chosen.uid, fields) : startWork(run, chosen.uid, purpose, fields);
+  run.notes.changed(chosen, record);
+  return record;
+}
+
+function startWork(
+  { ledger }: Run,
+  uid: string,
+  purpose: Visit["purpose"],
+  fields: Partial<ResourceRecord>,
+): ResourceRecord {
+  const standing = {
+    action: purpose === "create" ? "CREATE" : "UPDATE",
+    status: "IN_PROGRESS",
+    reason: STATE_CHANGED,
+  } as const;
+  return setResourceStanding(ledger, uid, standing, {
+    ...fields,
+    [purpose === "create" ? "createdAt" : "updatedAt"]: ledger.now,
+  });
+}
+
+interface Wanted {
+  readonly definition: ResourceDefinition;
+  readonly type: ResourceType;
+  readonly target: Target;
+}
+
+function isAllowed(
+  { definition, type, target }: Wanted,
+  current: ResourceRecord | undefined,
+  problems: Problems,
+): boolean {
+  const subject = `resource "${definition.name}"`;
+  if (definition.deletionPolicy === "Snapshot" && !type.canSnapshot) {
+    const message = `The deletion policy of ${subject} is Snapshot, but ${definition.type} has nothing to take one of. Use Delete or Retain.`;
+    problems.error("InvalidDeletionPolicy", message, definition.at);
+    return false;
+  }
+  if (current?.implementation !== type.name || current.physicalId === undefined) return true;
+  const frozen = changedProperties(type, current.properties, target.properties).filter(
+    (name) => type.properties[name]?.onChange === "refuse",
+  );
+  for (const name of frozen) {
+    const message = `Property "${name}" of ${subject} cannot be changed. To replace the resource, give it a new name.`;
+    problems.error("ImmutableProperty", message, definition.propertiesAt.child(name));
+  }
+  return frozen.length === 0;
+}
+
+/** Whether a life of the resource can be brought to the target in place. */
+function canBecome({ ledger }: Run, life: ResourceRecord, { definition, type, target }: Wanted): boolean {
+  if (life.implementation === "") return !life.retired;
+  if (life.implementation !== type.name || life.unhealthy || life.action === "DELETE") return false;
+  if (definition.externalId !== undefined) return life.physicalId === definition.externalId;
+  if (life.external) return false;
+  // A rollback puts back the very resources that were there.
+  const isSpoilt = life.status === "FAILED" && type.replaceAfterFailure && ledger.operation.action !== "ROLLBACK";
+  return !isSpoilt && replacingProperties(type, life.properties, target.properties).length === 0;
+}
+
+function purposeOf(life: ResourceRecord, { type, target }: Wanted): "create" | "update" | "revisit" {
+  if (life.action === "INIT" || (life.action === "CREATE" && life.status !== "COMPLETE")) return "create";
+  const isChanged =
+    life.status !== "COMPLETE" ||
+    life.nestedStackId !== undefined ||
+    changedProperties(type, life.properties, target.properties).length > 0 ||
+    !identical(life.metadata, target.metadata);
+  return isChanged ? "update" : "revisit";
+}
+
+function turnDown(run: Run, record: ResourceRecord, problems: Problems): ResourceRecord {
+  const { ledger } = run;
+  addVisit(ledger, record.uid, "revisit");
+  const action = record.physicalId === undefined ? "CREATE" : "UPDATE";
+  if (run.rehearsal) leaveUndecided(run, record.uid);
+  else failResource(ledger, record.uid, action, new Refusal(problems.all).message);
+  return ledger.resources.require(record.uid);
+}

@@ -1,0 +1,63 @@
+import type { Ledger } from "./ledger.ts";
+import type { Ports } from "./ports.ts";
+import type { Operation, State } from "./state.ts";
+
+/** Appends a ledger's changes and brings the catalog up to date. Undefined if another writer got there first. */
+export async function commit(ports: Ports, ledger: Ledger): Promise<State | undefined> {
+  const state = await ports.journal.append(ledger.base, ledger.toEntry());
+  if (state && (ledger.stacks.changes.has(state.root.id) || !state.root.operation)) await updateCatalog(ports, state);
+  return state;
+}
+
+/** Safe to repeat. The pending mark goes last, so `resume` repeats whatever a crash cut short. */
+export async function updateCatalog({ catalog }: Ports, { sequence, root, tables }: State): Promise<void> {
+  const stack = tables.stacks.get(root.id);
+  if (!stack) return;
+  // The name is free before a listing can show the stack as deleted.
+  if (stack.deletedAt !== undefined) await catalog.release(root.project, stack.name, root.id);
+  await catalog.putHead({ sequence, project: root.project, tags: root.tags, stack });
+  if (!root.operation) await catalog.clearPending(root.id, sequence);
+}
+
+/** Commits a ledger that begins an operation or a new epoch of one, and starts its execution. */
+export async function launch(ports: Ports, ledger: Ledger): Promise<State | undefined> {
+  const { id: rootId, project } = ledger.root;
+  await ports.catalog.markPending({
+    rootId,
+    project,
+    name: ledger.rootStack.name,
+    sequence: ledger.sequence,
+    at: ports.now(),
+  });
+  const state = await ports.journal.append(ledger.base, ledger.toEntry());
+  if (!state) return undefined;
+  // The request is recorded, so it has been accepted. If either of these fails, `resume` makes up for it.
+  const outcomes = await Promise.allSettled([
+    updateCatalog(ports, state),
+    startExecution(ports, rootId, ledger.operation),
+  ]);
+  for (const outcome of outcomes) {
+    if (outcome.status === "rejected")
+      ports.log("An operation's start was left to resume", { stack: rootId, error: outcome.reason });
+  }
+  return state;
+}
+
+export function executionName({ id, epoch }: Operation): string {
+  return `${id}-${epoch}`;
+}
+
+export function startExecution(ports: Ports, rootId: string, operation: Operation): Promise<void> {
+  const cursor = { rootId, operationId: operation.id, epoch: operation.epoch, historyEvents: 0, lastRoundAt: 0 };
+  return ports.executions.start(executionName(operation), cursor);
+}
+
+/** Hands the operation to a new execution. The old one ends at its next round. */
+export function nextEpoch(ledger: Ledger, idleEpochs = 0): void {
+  ledger.patchOperation({
+    epoch: ledger.operation.epoch + 1,
+    epochStartedAt: ledger.now,
+    epochSequence: ledger.sequence,
+    idleEpochs,
+  });
+}

@@ -1,0 +1,76 @@
+import type { Nested } from "../resources/context.ts";
+import { RESOURCE_TYPES } from "../resources/registry.ts";
+import type { ResourceDefinition } from "../template/blueprint.ts";
+import { outlook } from "./announcements.ts";
+import { beginResource } from "./begin.ts";
+import type { Frame } from "./frame.ts";
+import { openNested } from "./open-stack.ts";
+import { evaluateOutputs } from "./outputs.ts";
+import { deployResource, isDue } from "./perform.ts";
+import type { Run } from "./run.ts";
+import { setStackStanding } from "./standing.ts";
+
+/** One pass over a root stack, taking each resource as far as it can go now. Says whether all are done. */
+export async function deployPass(run: Run, root: Frame): Promise<boolean> {
+  for (const [uid, visit] of run.ledger.visits.rows) if (visit.again && isDue(run, visit)) run.notes.stale.add(uid);
+  await revisitStale(run);
+  const isComplete = await deployStack(run, root);
+  return isComplete && run.ledger.visits.all().every((visit) => !visit.again || visit.state === "done");
+}
+
+async function deployStack(run: Run, frame: Frame): Promise<boolean> {
+  const { ledger } = run;
+  const isDone = (name: string): boolean =>
+    ledger.visits.get(ledger.current(frame.stackId, name)?.uid)?.state === "done";
+  // Dependencies come first in this order, so a chain of resources that need no cloud settles in one pass.
+  for (const definition of frame.order) {
+    const visit = ledger.visits.get(ledger.current(frame.stackId, definition.name)?.uid);
+    // Only a rehearsal meets a cycle. It then waits for nothing, so as to find the other faults as well.
+    const mayBegin =
+      !visit && ledger.operation.failure === undefined && (frame.hasCycle || definition.dependsOn.every(isDone));
+    if (mayBegin) beginResource(run, frame, definition);
+    if (mayBegin || visit?.state === "running") await continueResource(run, frame, definition);
+    if (run.notes.stale.size > 0) await revisitStale(run);
+  }
+  return frame.order.every(({ name }) => isDone(name));
+}
+
+async function continueResource(run: Run, frame: Frame, { name }: ResourceDefinition): Promise<void> {
+  const record = run.ledger.current(frame.stackId, name);
+  const visit = run.ledger.visits.get(record?.uid);
+  const type = frame.types.get(name);
+  if (!record || !visit || !type || visit.again || !isDue(run, visit)) return;
+  await deployResource(run, record.uid, type, {
+    outlook: (topic, key) => outlook(run, frame, name, topic, key),
+    nest: (nested, stackName) => deployNested(run, frame, record.uid, nested, stackName),
+  });
+}
+
+async function deployNested(
+  run: Run,
+  parent: Frame,
+  uid: string,
+  nested: Nested,
+  name: string,
+): Promise<string | undefined> {
+  const { ledger } = run;
+  const frame = await openNested(run, parent, ledger.resources.require(uid), nested, name);
+  const { stackId } = frame;
+  if (ledger.visits.require(stackId).state === "done") return stackId;
+  if (!(await deployStack(run, frame))) return undefined;
+  ledger.visits.patch(stackId, { state: "done" });
+  const { action } = ledger.stacks.require(stackId);
+  setStackStanding(ledger, stackId, { action, status: "COMPLETE" }, { outputs: evaluateOutputs(run, frame) });
+  return stackId;
+}
+
+/** A revisit needs no frame: the resource's properties were settled when it had its turn. */
+async function revisitStale(run: Run): Promise<void> {
+  const { stale } = run.notes;
+  for (const uid of stale) {
+    stale.delete(uid);
+    const type = RESOURCE_TYPES.get(run.ledger.resources.require(uid).implementation);
+    if (type && !run.rehearsal?.undecided.has(uid)) await deployResource(run, uid, type);
+    else run.ledger.visits.patch(uid, { state: "done" });
+  }
+}

@@ -1,0 +1,78 @@
+import { resolveType } from "../resources/registry.ts";
+import type { ResourceType } from "../resources/resource-type.ts";
+import type { Blueprint, ResourceDefinition, Template, TypeRegistry } from "../template/blueprint.ts";
+import type { Problems } from "../template/diagnostics.ts";
+import { sortByDependency } from "../template/graph.ts";
+import type { Value } from "../template/value.ts";
+
+export interface FrameSource {
+  readonly stackId: string;
+  readonly parent: Frame | undefined;
+  /** A group has none. */
+  readonly template: Template | undefined;
+  readonly blueprint: Blueprint;
+  readonly registry: TypeRegistry;
+  readonly problems: Problems;
+  readonly secretParameters: readonly string[];
+  /** Its definitions were made from secret properties, so whatever they hold is secret. */
+  readonly allSecret: boolean;
+  readonly zones: Value;
+}
+
+/** One stack's blueprint, with its resources in order and their types resolved. It holds nothing that changes. */
+export interface Frame extends FrameSource {
+  readonly depth: number;
+  readonly hasCycle: boolean;
+  readonly order: readonly ResourceDefinition[];
+  /** A resource that is missing here has a fault that was reported, or an unknown condition. */
+  readonly types: ReadonlyMap<string, ResourceType>;
+  /** By topic: the resources that will publish on it, and the property that holds the key. */
+  readonly announcers: ReadonlyMap<string, readonly Announcer[]>;
+}
+
+export interface Announcer {
+  readonly definition: ResourceDefinition;
+  readonly type: ResourceType;
+  readonly property: string;
+}
+
+export function buildFrame(source: FrameSource): Frame {
+  const { blueprint, registry, problems, parent } = source;
+  const { resources } = blueprint;
+  const { order, cycles } = sortByDependency(resources.keys(), (name) => resources.get(name)?.dependsOn ?? []);
+  for (const cycle of cycles) reportCycle(cycle, source);
+
+  const types = new Map<string, ResourceType>();
+  const announcers = new Map<string, Announcer[]>();
+  for (const definition of resources.values()) {
+    if (definition.undecided) continue;
+    const type = problems.attempt(definition.typeAt, () => resolveType(registry, definition, problems));
+    if (!type) continue;
+    types.set(definition.name, type);
+    for (const { topic, property } of type.announces ?? []) {
+      if (!announcers.has(topic.name)) announcers.set(topic.name, []);
+      announcers.get(topic.name)?.push({ definition, type, property });
+    }
+  }
+  const depth = parent ? parent.depth + 1 : 0;
+  return {
+    ...source,
+    depth,
+    hasCycle: cycles.length > 0,
+    order: order.flatMap((name) => resources.get(name) ?? []),
+    types,
+    announcers,
+  };
+}
+
+function reportCycle(cycle: readonly string[], { blueprint, problems }: FrameSource): void {
+  const first = blueprint.resources.get(cycle[0] ?? "");
+  if (!first) return;
+  const chain = [...cycle, first.name].map((name) => `"${name}"`).join(" needs ");
+  const advice = "Remove one of the depends_on entries or references that link them.";
+  problems.error(
+    "DependencyCycle",
+    `These resources form a cycle, so none can go first: ${chain}. ${advice}`,
+    first.at,
+  );
+}

@@ -1,0 +1,9 @@
+/** A request that does not fit the stack as it stands. `type` is the name that Heat's clients know it by. */
+export class OperationError extends Error {
+  constructor(
+    readonly type: "StackExists" | "ActionInProgress" | "NotSupported" | "EntityNotFound",
+    message: string,
+  ) {
+    super(message);
+  }
+}

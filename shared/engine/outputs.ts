@@ -1,0 +1,31 @@
+import type { OutputDefinition } from "../template/blueprint.ts";
+import { TemplateError } from "../template/diagnostics.ts";
+import { holdsUnknown } from "../template/unknown.ts";
+import type { Frame } from "./frame.ts";
+import type { Run } from "./run.ts";
+import { evaluateIn } from "./scope.ts";
+import type { OutputRecord } from "./state.ts";
+
+// As in Heat, an output that cannot be worked out does not stop a deployment, unless it could never be.
+const HOPELESS = new Set(["UnknownResource", "UnknownAttribute", "LimitExceeded"]);
+
+export function evaluateOutputs(run: Run, frame: Frame): OutputRecord[] {
+  return frame.blueprint.outputs.map((output) => evaluateOutput(run, frame, output));
+}
+
+function evaluateOutput(
+  run: Run,
+  frame: Frame,
+  { name, description, value: expression, at }: OutputDefinition,
+): OutputRecord {
+  try {
+    const { value, secret } = evaluateIn(run, frame, expression);
+    // After a failure, what was never made is null.
+    return { name, description, value: !run.rehearsal && holdsUnknown(value) ? null : value, secret };
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    const severity = HOPELESS.has(error.code) ? "error" : "warning";
+    if (run.rehearsal) frame.problems.add(severity, error.code, `Output "${name}": ${error.message}`, error.at ?? at);
+    return { name, description, value: null, secret: false, error: error.message };
+  }
+}

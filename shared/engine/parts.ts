@@ -1,0 +1,204 @@
+import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import type { EnsureOptions } from "../resources/context.ts";
+import type { PartKind } from "../resources/part.ts";
+import { partKind } from "../resources/registry.ts";
+import { UNKNOWN, unknown } from "../template/unknown.ts";
+import type { Ledger } from "./ledger.ts";
+import type { PartRecord, ResourceRecord, Visit } from "./state.ts";
+import { newStep } from "./steps.ts";
+import type { Index } from "./table.ts";
+
+export interface PartRequest extends EnsureOptions {
+  readonly resource: ResourceRecord;
+  readonly kind: PartKind;
+  readonly name: string;
+  readonly spec: unknown;
+  /** The uids that the resource has asked for so far, in this run of it. */
+  readonly earlier: ReadonlySet<string>;
+}
+
+/** The part, if it has been decided on, and the parts whose steps must end before there is more to say. */
+export interface Ensured {
+  readonly part?: PartRecord;
+  readonly waitsFor: readonly string[];
+}
+
+/** A step that a resource depended on failed. `code` is AWS's. */
+export class PartFailure extends Error {
+  constructor(
+    message: string,
+    readonly code?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Two parts want what only one can have. */
+export class PartClash extends Error {}
+
+/** Decides what becomes of each part: kept, updated, created, or cleared out of the way. */
+export class Parts {
+  /** The parts that need a part, and the parts of a resource, each by uid. */
+  readonly dependants: Index<PartRecord>;
+  readonly ownedBy: Index<PartRecord>;
+  readonly sharedOfKind: Index<PartRecord>;
+  readonly holders: Index<PartRecord>;
+  private readonly bySlot: Index<PartRecord>;
+  private readonly byId: Index<PartRecord>;
+  private readonly askers: Index<Visit>;
+
+  constructor(
+    private readonly ledger: Ledger,
+    /** In a rehearsal every step succeeds at once. */
+    private readonly rehearsing: boolean,
+    private readonly onEvicted: (part: PartRecord) => void,
+  ) {
+    const { parts } = ledger;
+    this.dependants = parts.index((part) => part.needs);
+    this.ownedBy = parts.index((part) => (part.owner === undefined ? [] : [part.owner]));
+    this.sharedOfKind = parts.index((part) => (part.owner === undefined ? [part.kind] : []));
+    this.holders = parts.index((part) => partKind(part.kind).claims?.(part.spec) ?? []);
+    this.bySlot = parts.index((part) => [slot(part.owner, part.kind, part.name)]);
+    this.byId = parts.index((part) => (part.id === undefined ? [] : [part.id]));
+    this.askers = ledger.visits.index((visit) => visit.parts);
+  }
+
+  ensure(request: PartRequest): Ensured {
+    const { kind, spec } = request;
+    const owner = request.shared ? undefined : request.resource.uid;
+    const candidates = this.bySlot.get(slot(owner, kind.name, request.name));
+    const busy = candidates.find((part) => part.step);
+    if (busy) return { part: busy, waitsFor: [busy.uid] };
+    const matching = candidates.filter((part) => isDeepStrictEqual(part.spec, spec));
+    const failure = matching.find((part) => part.outcome?.error)?.outcome;
+    if (failure?.error) throw new PartFailure(failure.error, failure.code);
+
+    const existing =
+      matching.find(isUsable) ?? candidates.findLast((part) => isUsable(part) && kind.canUpdate(part.spec, spec));
+    const needs = this.needsOf(request, existing);
+    if (existing?.condition === "ready" && matching.includes(existing)) {
+      // Those who share a part may each know of a different need.
+      const all = request.shared ? [...new Set([...existing.needs, ...needs])] : needs;
+      return { part: this.ledger.parts.patch(existing.uid, { needs: all }), waitsFor: [] };
+    }
+    const inTheWay = this.makeWay(request, existing, candidates);
+    if (inTheWay.length > 0) return { waitsFor: inTheWay };
+    const part = existing ? this.update(existing, request, needs) : this.create(request, owner, needs);
+    return { part, waitsFor: part.step ? [part.uid] : [] };
+  }
+
+  /** Begins to delete a part that nothing needs. What was surely never made is just forgotten. */
+  delete(part: PartRecord): void {
+    const { ledger } = this;
+    if (this.rehearsing || (part.id === undefined && !part.uncertain)) {
+      ledger.parts.remove(part.uid);
+      return;
+    }
+    const condition = part.condition === "ready" ? "unsettled" : part.condition;
+    ledger.parts.patch(part.uid, { condition, outcome: undefined, step: newStep(ledger, part.uid, "delete") });
+  }
+
+  /** Whether its owner's deletion policy keeps it, now that it is not wanted. */
+  isRetained(part: PartRecord): boolean {
+    const owner = this.ledger.resources.get(part.owner);
+    if (owner?.deletionPolicy !== "Retain" || part.id === undefined || part.condition === "missing") return false;
+    return owner.retired || (partKind(part.kind).dataLost?.(part.spec).length ?? 0) > 0;
+  }
+
+  private needsOf({ spec, needs = [] }: PartRequest, itself: PartRecord | undefined): string[] {
+    const needed = [...stringsIn(spec), ...needs].flatMap((id) => this.byId.get(id));
+    return [...new Set(needed.map((part) => part.uid))].filter((uid) => uid !== itself?.uid);
+  }
+
+  private create({ resource, kind, name, spec }: PartRequest, owner: string | undefined, needs: string[]): PartRecord {
+    const { ledger } = this;
+    const uid = String(ledger.nextSerial());
+    const facts = this.rehearsing ? kind.assume(spec, (fact) => unknown(`part ${uid} ${fact}`)) : undefined;
+    return ledger.parts.put(uid, {
+      uid,
+      kind: kind.name,
+      name,
+      owner,
+      madeFor: ledger.pathOf(resource).join("/"),
+      token: randomUUID(),
+      spec,
+      needs,
+      id: facts?.id,
+      createdAt: undefined,
+      facts,
+      condition: facts ? "ready" : "unsettled",
+      uncertain: false,
+      step: facts ? undefined : newStep(ledger, uid, "create"),
+    });
+  }
+
+  private update(part: PartRecord, { kind, spec }: PartRequest, needs: string[]): PartRecord {
+    const { ledger } = this;
+    if (this.rehearsing) {
+      const facts = part.facts ?? kind.assume(spec, (fact) => unknown(`part ${part.uid} ${fact}`));
+      return ledger.parts.patch(part.uid, { spec, needs, facts, condition: "ready" });
+    }
+    return ledger.parts.patch(part.uid, {
+      spec,
+      previous: isDeepStrictEqual(part.spec, spec) ? part.previous : part.spec,
+      // Until it has converged, it may still use what it needed before.
+      needs: [...new Set([...part.needs, ...needs])],
+      condition: "unsettled",
+      outcome: undefined,
+      step: newStep(ledger, part.uid, "converge"),
+    });
+  }
+
+  /** Deletes the parts that hold what this one claims, and returns those that are not gone yet. */
+  private makeWay(request: PartRequest, itself: PartRecord | undefined, predecessors: readonly PartRecord[]): string[] {
+    const { kind, spec, earlier, resource } = request;
+    const holders = new Set((kind.claims?.(spec) ?? []).flatMap((claim) => this.holders.get(claim)));
+    const ownVisit = this.ledger.visits.get(resource.uid);
+    return [...holders].flatMap((holder) => {
+      if (holder.uid === itself?.uid) return [];
+      const isWanted = earlier.has(holder.uid) || this.askers.get(holder.uid).some((visit) => visit !== ownVisit);
+      if (!isWanted || predecessors.includes(holder) || holder.condition === "broken") return this.evict(holder.uid);
+      // Two values that are both unknown need not be the same.
+      if (stringsIn(spec).includes(UNKNOWN)) return [];
+      throw new PartClash(
+        `Its ${kind.label} cannot exist beside the ${partKind(holder.kind).label} of "${holder.madeFor}": both ask for the same address, attachment or name.`,
+      );
+    });
+  }
+
+  private evict(uid: string): string[] {
+    const part = this.ledger.parts.get(uid);
+    if (!part) return [];
+    if (part.step) return [uid];
+    if (part.outcome?.action === "delete" && part.outcome.error) throw new PartFailure(part.outcome.error);
+    if (this.isRetained(part)) {
+      throw new PartClash(
+        `The ${describePart(part)} of "${part.madeFor}" is in the way, and its deletion policy is Retain.`,
+      );
+    }
+    const remaining = this.dependants.get(uid).flatMap((dependant) => this.evict(dependant.uid));
+    if (remaining.length > 0) return remaining;
+    this.onEvicted(part);
+    this.delete(part);
+    return this.ledger.parts.get(uid) ? [uid] : [];
+  }
+}
+
+export function describePart({ kind, id }: PartRecord): string {
+  const { label } = partKind(kind);
+  return id === undefined ? label : `${label} ${id}`;
+}
+
+function isUsable({ id, condition }: PartRecord): boolean {
+  return id !== undefined && (condition === "ready" || condition === "unsettled");
+}
+
+function slot(owner: string | undefined, kind: string, name: string): string {
+  return `${owner ?? ""} ${kind} ${name}`;
+}
+
+function stringsIn(data: unknown): string[] {
+  if (typeof data === "string") return [data];
+  return typeof data === "object" && data !== null ? Object.values(data).flatMap(stringsIn) : [];
+}

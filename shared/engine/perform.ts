@@ -1,0 +1,148 @@
+import { CloudError } from "../cloud/cloud-error.ts";
+import { readProperties } from "../resources/parse-properties.ts";
+import type { Deployed, ResourceType } from "../resources/resource-type.ts";
+import { Refusal, TemplateError } from "../template/diagnostics.ts";
+import { NotYetKnown, unknown } from "../template/unknown.ts";
+import { EMPTY_MAP } from "../template/value.ts";
+import { PartClash, PartFailure } from "./parts.ts";
+import { ResourceContext, SUSPENDED, type Surroundings } from "./resource-context.ts";
+import type { Run } from "./run.ts";
+import { failResource, presentable, STATE_CHANGED, setResourceStanding } from "./standing.ts";
+import type { Visit } from "./state.ts";
+
+const LOOKUP_RETRY_MS = 5000;
+
+/** Whether something that a resource was waiting for has happened. */
+export function isDue({ ledger }: Run, { state, waitsFor, wakeAt }: Visit): boolean {
+  if (state !== "running") return false;
+  if (waitsFor.length === 0 && wakeAt === undefined) return true;
+  return (wakeAt !== undefined && wakeAt <= ledger.now) || waitsFor.some((uid) => !ledger.parts.get(uid)?.step);
+}
+
+/** Runs a resource's `deploy` as far as it can go, and records where that left it. */
+export async function deployResource(
+  run: Run,
+  uid: string,
+  type: ResourceType,
+  surroundings?: Surroundings,
+): Promise<void> {
+  const { external, physicalId, properties } = run.ledger.resources.require(uid);
+  const context = new ResourceContext(run, uid, run.ledger.visits.require(uid), surroundings);
+  try {
+    const isExternal = external && physicalId !== undefined;
+    const deployed = isExternal
+      ? { id: physicalId }
+      : await type.deploy(context, readProperties(type.properties, properties));
+    complete(run, uid, context, deployed);
+  } catch (error) {
+    if (context.chooseAgain(error)) await deployResource(run, uid, type, surroundings);
+    else interrupted(run, uid, context, error);
+  }
+}
+
+/** Runs what a type does before its parts are deleted, suspended or resumed. Says whether that is over. */
+export async function prepareResource(run: Run, uid: string, type: ResourceType | undefined): Promise<boolean> {
+  const { ledger } = run;
+  const visit = ledger.visits.require(uid);
+  const { properties, physicalId } = ledger.resources.require(uid);
+  if (!type?.beforeAction || physicalId === undefined || run.rehearsal) return true;
+  const context = new ResourceContext(run, uid, visit, undefined);
+  try {
+    await type.beforeAction(context, readProperties(type.properties, properties));
+    ledger.visits.patch(uid, { waitsFor: [], wakeAt: undefined });
+    return true;
+  } catch (error) {
+    interrupted(run, uid, context, error);
+    return false;
+  }
+}
+
+/** In a rehearsal: moves on as if the resource were done, knowing nothing about it. */
+export function leaveUndecided({ ledger, rehearsal }: Run, uid: string): void {
+  rehearsal?.undecided.add(uid);
+  ledger.visits.patch(uid, { state: "done" });
+  const { physicalId, reference } = ledger.resources.require(uid);
+  const id = unknown(`resource ${uid}`);
+  ledger.resources.patch(uid, { physicalId: physicalId ?? id, reference: reference ?? id });
+}
+
+function complete(run: Run, uid: string, context: ResourceContext, deployed: Deployed): void {
+  const { ledger } = run;
+  const before = ledger.resources.require(uid);
+  const isNew = run.rehearsal !== undefined && context.purpose === "create" && deployed.id === context.physicalName;
+  const physicalId = isNew ? context.ownId : deployed.id;
+  const fields = {
+    physicalId,
+    reference: deployed.reference === undefined ? physicalId : deployed.reference,
+    secretReference: deployed.secretReference,
+    attributes: deployed.attributes ?? EMPTY_MAP,
+    parts: [...context.parts],
+    notes: context.notes,
+    follows: ledger.visits.require(uid).again ? before.follows : [...new Set([...before.follows, ...context.implied])],
+  };
+  const after =
+    before.status === "IN_PROGRESS"
+      ? setResourceStanding(ledger, uid, { action: before.action, status: "COMPLETE", reason: STATE_CHANGED }, fields)
+      : ledger.resources.patch(uid, fields);
+  ledger.visits.patch(uid, {
+    state: "done",
+    waitsFor: [],
+    wakeAt: undefined,
+    parts: fields.parts,
+    watches: [...context.watches],
+  });
+  run.notes.watch(uid, context.watches);
+  run.notes.changed(before, after);
+}
+
+function interrupted(run: Run, uid: string, context: ResourceContext, error: unknown): void {
+  const { ledger } = run;
+  // What it has asked for so far is its to delete, whatever happens next.
+  const record = ledger.resources.patch(uid, {
+    parts: [...new Set([...ledger.resources.require(uid).parts, ...context.parts])],
+  });
+  const isPassing = error instanceof CloudError && error.outcome !== "refused" && !run.rehearsal;
+  if (error === SUSPENDED || isPassing) {
+    const wakeAt = isPassing ? ledger.now + LOOKUP_RETRY_MS : context.wakeAt;
+    const waits = context.held ? { waitsFor: [], wakeAt: undefined } : { waitsFor: [...context.waitsFor], wakeAt };
+    const visit = ledger.visits.patch(uid, { ...waits, parts: [...context.parts] });
+    // Its properties are as they were, but a part needs work: a repair, or something that follows from a note.
+    if (context.acted && record.status !== "IN_PROGRESS" && visit.purpose !== "create") {
+      setResourceStanding(
+        ledger,
+        uid,
+        { action: "UPDATE", status: "IN_PROGRESS", reason: STATE_CHANGED },
+        { updatedAt: ledger.now },
+      );
+    }
+  } else if (run.rehearsal) {
+    report(run, uid, error);
+    leaveUndecided(run, uid);
+  } else {
+    const isSettled = record.status !== "IN_PROGRESS" && ledger.visits.require(uid).purpose !== "create";
+    failResource(ledger, uid, isSettled ? "UPDATE" : record.action, reasonFor(run, uid, error));
+  }
+}
+
+function report({ ledger, rehearsal }: Run, uid: string, error: unknown): void {
+  if (error instanceof NotYetKnown) return;
+  const origin = rehearsal?.origins.get(uid);
+  // Offline, every lookup gives the same stand-in, so a clash between two of them proves nothing.
+  if (error instanceof PartClash && rehearsal?.partial) return;
+  const fault = error instanceof PartClash ? new TemplateError("Clash", error.message) : error;
+  if (!origin || !(fault instanceof TemplateError)) throw error;
+  const record = ledger.resources.require(uid);
+  const message = `Resource "${record.name}": ${presentable(ledger, record, fault.message)}`;
+  origin.problems.add(fault.severity, fault.code, message, fault.at ?? origin.at);
+}
+
+function reasonFor({ ledger, options }: Run, uid: string, error: unknown): string {
+  const isExpected = [TemplateError, Refusal, PartFailure, PartClash, CloudError].some((kind) => error instanceof kind);
+  if (isExpected && error instanceof Error) return error.message;
+  options.ports?.log("A resource type threw", {
+    stack: ledger.root.id,
+    type: ledger.resources.require(uid).implementation,
+    error,
+  });
+  return "Internal error; see the scheduler's log.";
+}

@@ -1,0 +1,50 @@
+import { compile } from "../dialects/compile.ts";
+import type { Profile } from "../profile.ts";
+import type { Program } from "../template/blueprint.ts";
+import type { Bundle } from "../template/bundle.ts";
+import { Problems, TemplateError } from "../template/diagnostics.ts";
+import { advance } from "./advance.ts";
+import { Ledger } from "./ledger.ts";
+import type { Ports } from "./ports.ts";
+import { Rehearsal, Run } from "./run.ts";
+import { applyEntries } from "./state.ts";
+
+export interface RehearsalRequest {
+  readonly bundle: Bundle;
+  readonly profile: Profile;
+  /** Absent when there is no cloud to ask. */
+  readonly ports: Ports | undefined;
+  /** Parameters may be missing. */
+  readonly partial?: boolean;
+}
+
+export interface Rehearsed {
+  readonly program: Program | undefined;
+  readonly rehearsal: Rehearsal;
+  /** The state as the operation would leave it, with unknowns for what only the cloud can tell. */
+  readonly outcome: Ledger;
+}
+
+/**
+ * Runs the operation that a ledger begins, on a copy, with every step succeeding at once. This is validation, the
+ * check before a deployment and the plan, and it is the code that deploys, so they cannot disagree.
+ */
+export async function rehearse(
+  begun: Ledger,
+  { bundle, profile, ports, partial = false }: RehearsalRequest,
+): Promise<Rehearsed> {
+  const rehearsal = new Rehearsal(new Problems(), partial);
+  const outcome = Ledger.over(applyEntries(begun.base, [begun.toEntry()]), begun.now);
+  const program = await compile(bundle, rehearsal.problems);
+  if (!program) return { program, rehearsal, outcome };
+
+  // A create that an earlier operation gave up on is taken not to have happened.
+  for (const { uid, step } of outcome.parts.all()) if (step) outcome.parts.remove(uid);
+  try {
+    await advance(new Run(outcome, { ports, profile, rehearsal }), async () => program);
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    rehearsal.problems.add(error.severity, error.code, error.message, error.at ?? program.template.at);
+  }
+  return { program, rehearsal, outcome };
+}

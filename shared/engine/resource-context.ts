@@ -1,0 +1,236 @@
+import type { Profile } from "../profile.ts";
+import type { ChooseOptions, Context, EnsureOptions, Nested, PropertyPath, Topic } from "../resources/context.ts";
+import type { Lookup } from "../resources/lookup.ts";
+import type { Facts, PartKind } from "../resources/part.ts";
+import { type Site, TemplateError } from "../template/diagnostics.ts";
+import { isUnknown, NotYetKnown, unknown } from "../template/unknown.ts";
+import type { ValueMap } from "../template/value.ts";
+import { subjectOf } from "./notes.ts";
+import { PartFailure } from "./parts.ts";
+import type { Run } from "./run.ts";
+import { derivedUuid } from "./stack-id.ts";
+import { presentable } from "./standing.ts";
+import type { Choice, ResourceRecord, Visit } from "./state.ts";
+import { siteOf } from "./target.ts";
+
+/** Unwinds a resource type's function until what it waits for has happened. One serves for all. */
+export const SUSPENDED = new Error("The resource is waiting.");
+
+/** What the stack around a resource does for it. A resource that is revisited or deleted is run without one. */
+export interface Surroundings {
+  outlook(topic: Topic<unknown>, key: string): "complete" | "coming" | "undecided";
+  /** The id of the nested stack if it is complete. */
+  nest(nested: Nested, stackName: string): Promise<string | undefined>;
+}
+
+/** One run of one resource's function, and the record of what it asked for. */
+export class ResourceContext implements Context {
+  readonly parts = new Set<string>();
+  readonly waitsFor = new Set<string>();
+  readonly watches = new Set<string>();
+  readonly notes = new Map<string, unknown[]>();
+  /** The uids of resources that it waited for without the template saying so. */
+  readonly implied = new Set<string>();
+  wakeAt: number | undefined;
+  /** It waits for other resources, so it must be tried on every pass. */
+  held = false;
+  /** It began a step on a part of its own. */
+  acted = false;
+  private readonly retriable: { readonly name: string; readonly options: ChooseOptions }[] = [];
+
+  constructor(
+    private readonly run: Run,
+    private readonly uid: string,
+    private readonly visit: Visit,
+    private readonly surroundings: Surroundings | undefined,
+  ) {}
+
+  private get record(): ResourceRecord {
+    return this.run.ledger.resources.require(this.uid);
+  }
+
+  get name(): string {
+    return this.record.name;
+  }
+
+  get physicalName(): string {
+    const { ledger } = this.run;
+    const suffix = derivedUuid(ledger.root.id, this.uid).slice(-12);
+    return `${`${ledger.stacks.require(this.record.stackId).name}-${this.name}`.slice(0, 200)}-${suffix}`;
+  }
+
+  get ownId(): string {
+    const isNew = this.rehearsing && this.visit.purpose === "create";
+    return isNew ? unknown(`resource ${this.uid}`) : derivedUuid(this.run.ledger.root.id, this.uid);
+  }
+
+  get project(): string {
+    return this.run.ledger.root.project;
+  }
+
+  get profile(): Profile {
+    return this.run.options.profile;
+  }
+
+  get metadata(): ValueMap {
+    return this.record.metadata;
+  }
+
+  get purpose(): Context["purpose"] {
+    return this.visit.again || this.visit.purpose === "check" ? "revisit" : this.visit.purpose;
+  }
+
+  get rehearsing(): boolean {
+    return this.run.rehearsal !== undefined;
+  }
+
+  ensure<Spec, Made extends Facts>(
+    kind: PartKind<Spec, Made>,
+    name: string,
+    spec: Spec,
+    options?: EnsureOptions,
+  ): Made {
+    const request = { ...options, resource: this.record, kind, name, spec, earlier: this.parts };
+    const { part, waitsFor } = this.run.parts.ensure(request);
+    if (part) this.parts.add(part.uid);
+    if (part && waitsFor.length === 0) return part.facts as Made;
+    this.acted ||= !options?.shared;
+    for (const uid of waitsFor) this.waitsFor.add(uid);
+    throw SUSPENDED;
+  }
+
+  sharedParts<Spec>(kind: PartKind<Spec>): readonly { readonly name: string; readonly spec: Spec }[] {
+    const parts = this.run.parts.sharedOfKind.get(kind.name).filter((part) => part.condition !== "broken");
+    return parts.map(({ name, spec }) => ({ name, spec: spec as Spec }));
+  }
+
+  isClaimed(claim: string): boolean {
+    return this.run.parts.holders.count(claim) > 0;
+  }
+
+  async each<Item, Result>(
+    items: readonly Item[],
+    work: (item: Item, index: number) => Promise<Result>,
+  ): Promise<Result[]> {
+    const results: Result[] = [];
+    for (const [index, item] of items.entries()) {
+      try {
+        results.push(await work(item, index));
+      } catch (error) {
+        if (error !== SUSPENDED) throw error;
+      }
+    }
+    if (results.length < items.length) throw SUSPENDED;
+    return results;
+  }
+
+  async choose(
+    name: string,
+    pick: (rejected: readonly string[]) => string | Promise<string>,
+    options: ChooseOptions = {},
+  ): Promise<string> {
+    const { value, rejected = [] } = this.choice(name, options) ?? {};
+    if (options.retryOn) this.retriable.push({ name, options });
+    if (value !== undefined) return value;
+    if (this.rehearsing) return unknown(`choice ${options.shared ? "" : this.uid} ${name}`);
+    const picked = await pick(rejected);
+    this.remember(name, options, { value: picked, rejected });
+    return picked;
+  }
+
+  /** If a failure says that a choice was taken, forgets that choice so that the next run makes another. */
+  chooseAgain(error: unknown): boolean {
+    const taken =
+      error instanceof PartFailure && this.retriable.findLast(({ options }) => options.retryOn === error.code);
+    const choice = taken ? this.choice(taken.name, taken.options) : undefined;
+    if (!taken || choice?.value === undefined || choice.rejected.includes(choice.value)) return false;
+    this.remember(taken.name, taken.options, { value: undefined, rejected: [...choice.rejected, choice.value] });
+    return true;
+  }
+
+  foresee(subject: string, value: string): void {
+    const foreseen = this.run.rehearsal?.foreseen;
+    if (foreseen && !isUnknown(value)) foreseen.set(subject, (foreseen.get(subject) ?? new Set<string>()).add(value));
+  }
+
+  foreseen(subject: string): readonly string[] {
+    return this.run.options.foreseen?.get(subject) ?? [...(this.run.rehearsal?.foreseen.get(subject) ?? [])];
+  }
+
+  publish<Note>(topic: Topic<Note>, key: string, note: Note): void {
+    const subject = subjectOf(topic, key);
+    this.notes.set(subject, [...(this.notes.get(subject) ?? []), note]);
+  }
+
+  read<Note>(topic: Topic<Note>, key: string): readonly Note[] {
+    const subject = subjectOf(topic, key);
+    this.watches.add(subject);
+    const publishers = this.run.notes.publishersOf(subject).filter(({ uid }) => uid !== this.uid);
+    return publishers.flatMap(({ notes }) => notes.get(subject) ?? []) as Note[];
+  }
+
+  awaitNotes<Note>(topic: Topic<Note>, key: string): readonly Note[] {
+    const outlook = this.surroundings?.outlook(topic, key);
+    if (outlook === "undecided") throw new NotYetKnown();
+    if (outlook === "coming" && !this.run.isImpatientWith(this.uid)) {
+      this.held = true;
+      throw SUSPENDED;
+    }
+    for (const { uid } of this.run.notes.publishersOf(subjectOf(topic, key))) {
+      if (uid !== this.uid && this.run.ledger.visits.get(uid)?.state === "done") this.implied.add(uid);
+    }
+    return this.read(topic, key);
+  }
+
+  async lookup<Answer>(lookup: Lookup<Answer>, argument: string, path?: PropertyPath): Promise<Answer> {
+    try {
+      return await this.run.lookups.get(lookup, argument);
+    } catch (error) {
+      if (!(error instanceof TemplateError)) throw error;
+      throw new TemplateError(error.code, error.message, this.site(path), error.severity);
+    }
+  }
+
+  sleep(seconds: number): void {
+    const until = this.visit.startedAt + seconds * 1000;
+    if (this.rehearsing || this.run.ledger.now >= until) return;
+    this.wakeAt = Math.min(until, this.wakeAt ?? until);
+    throw SUSPENDED;
+  }
+
+  async nest(nested: Nested): Promise<string> {
+    const id = this.surroundings ? await this.surroundings.nest(nested, this.physicalName) : this.record.nestedStackId;
+    if (id !== undefined) return id;
+    this.held = true;
+    throw SUSPENDED;
+  }
+
+  warn(code: string, message: string, path?: PropertyPath): void {
+    const at = this.site(path);
+    const problems = this.run.rehearsal?.origins.get(this.uid)?.problems;
+    if (at) problems?.warn(code, `Resource "${this.name}": ${presentable(this.run.ledger, this.record, message)}`, at);
+  }
+
+  invalid(code: string, message: string, path?: PropertyPath): Error {
+    return new TemplateError(code, message, this.site(path));
+  }
+
+  unsupported(message: string, path?: PropertyPath): Error {
+    return new TemplateError("Unsupported", message, this.site(path), "unsupported");
+  }
+
+  private site(path: PropertyPath | undefined): Site | undefined {
+    const origin = this.run.rehearsal?.origins.get(this.uid);
+    return origin && (path ? siteOf(origin.propertiesAt, path) : origin.at);
+  }
+
+  private choice(name: string, { shared }: ChooseOptions): Choice | undefined {
+    return shared ? this.run.ledger.choices.get(name) : this.record.choices.get(name);
+  }
+
+  private remember(name: string, { shared }: ChooseOptions, choice: Choice): void {
+    const { ledger } = this.run;
+    if (shared) ledger.choices.put(name, choice);
+    else ledger.resources.patch(this.uid, { choices: new Map(this.record.choices).set(name, choice) });
+  }
+}

@@ -1,0 +1,105 @@
+import type { Profile } from "../profile.ts";
+import type { Problems, Site } from "../template/diagnostics.ts";
+import type { Ledger } from "./ledger.ts";
+import { Lookups } from "./lookups.ts";
+import { Notes } from "./notes.ts";
+import { describePart, Parts } from "./parts.ts";
+import type { Ports } from "./ports.ts";
+import { tell } from "./standing.ts";
+import type { PartRecord, ResourceRecord } from "./state.ts";
+import type { Index } from "./table.ts";
+
+/** Where a resource's faults are reported. */
+export interface Origin {
+  readonly problems: Problems;
+  readonly at: Site;
+  readonly propertiesAt: Site;
+}
+
+/** What a rehearsal gathers. It goes through the same motions as the real run, on a copy of the state. */
+export class Rehearsal {
+  readonly origins = new Map<string, Origin>();
+  /** The uids of resources that could not be followed to the end, for a fault or a value not known yet. */
+  readonly undecided = new Set<string>();
+  readonly foreseen = new Map<string, Set<string>>();
+  /** The uids of parts that a deletion policy would keep. */
+  readonly retained = new Set<string>();
+
+  constructor(
+    readonly problems: Problems,
+    /** Parameters may be missing. */
+    readonly partial: boolean,
+  ) {}
+}
+
+export interface RunOptions {
+  /** Absent when validating offline. */
+  readonly ports: Ports | undefined;
+  readonly profile: Profile;
+  readonly foreseen?: ReadonlyMap<string, readonly string[]>;
+  readonly rehearsal?: Rehearsal;
+}
+
+/** Everything that one round, or one rehearsal, works with. */
+export class Run {
+  readonly parts: Parts;
+  readonly notes: Notes;
+  readonly lookups: Lookups;
+  readonly rehearsal: Rehearsal | undefined;
+  /** The resources that use a part, by its uid. */
+  readonly users: Index<ResourceRecord>;
+  /** Set when nothing can move. An order that is only implied, or left over from an older template, then gives way. */
+  stalled = false;
+  private readonly released = new Set<string>();
+  private readonly byRetirement: Index<ResourceRecord>;
+
+  constructor(
+    readonly ledger: Ledger,
+    readonly options: RunOptions,
+  ) {
+    const { ports, profile } = options;
+    this.rehearsal = options.rehearsal;
+    this.parts = new Parts(ledger, this.rehearsal !== undefined, (part) => this.evicted(part));
+    this.notes = new Notes(ledger);
+    this.lookups = new Lookups(
+      ledger,
+      ports && { cloud: ports.cloud, install: ports.install, profile, project: ledger.root.project },
+    );
+    this.users = ledger.resources.index((record) => record.parts);
+    this.byRetirement = ledger.resources.index((record) => [String(record.retired)]);
+  }
+
+  get liveResourceCount(): number {
+    return this.byRetirement.count("false");
+  }
+
+  get retiredResources(): ResourceRecord[] {
+    return this.byRetirement.get("true");
+  }
+
+  /** Marks a resource, and all that is nested behind it, for deletion once everything else is in place. */
+  retire(record: ResourceRecord): void {
+    this.notes.changed(record, this.ledger.resources.patch(record.uid, { retired: true }));
+    for (const nested of this.ledger.resourcesOf(record.nestedStackId)) this.retire(nested);
+  }
+
+  /** Whether a resource should stop waiting for others. Each stall lets one more go. */
+  isImpatientWith(uid: string): boolean {
+    if (this.stalled) this.released.add(uid);
+    this.stalled = false;
+    return this.released.has(uid);
+  }
+
+  /** Whether time alone, or a worker, will bring more to do. */
+  get isWaiting(): boolean {
+    const { parts, visits, now } = this.ledger;
+    return parts.all().some((part) => part.step) || visits.all().some(({ wakeAt = 0 }) => wakeAt > now);
+  }
+
+  private evicted(part: PartRecord): void {
+    const owner = this.ledger.resources.get(part.owner);
+    if (owner && part.id)
+      tell(this.ledger, owner, `Deleting ${describePart(part)} first, to make way for a replacement.`);
+    for (const user of this.users.get(part.uid)) this.notes.revisit(user.uid);
+  }
+}

@@ -1,0 +1,118 @@
+import { partKind } from "../resources/registry.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Message, Report } from "./ports.ts";
+import { presentable } from "./standing.ts";
+import type { PartRecord, StepAction, StepRecord } from "./state.ts";
+import { CLAIM_LEASE_MS, nextPollAt, retryDelayMs, SEARCH_MS } from "./timing.ts";
+
+// The life of a step, as the scheduler sees it: begun, reported on, and ended.
+
+export function newStep(ledger: Ledger, partUid: string, action: StepAction): StepRecord {
+  return { id: stepId(ledger, partUid), action, startedAt: ledger.now, notBefore: ledger.now, attempt: 1 };
+}
+
+/** Takes in the workers' reports. Returns the claims that still stand, as their expiry by step id. */
+export function foldReports(ledger: Ledger, messages: readonly Message[]): ReadonlyMap<string, number> {
+  const claims = new Map<string, number>();
+  for (const { key, report } of messages) {
+    const part = ledger.parts.get(key.split("@")[0]);
+    if (part?.step?.id !== key) continue;
+    if (report.state === "claimed" && ledger.now < report.at + CLAIM_LEASE_MS)
+      claims.set(key, report.at + CLAIM_LEASE_MS);
+    else foldReport(ledger, part, part.step, report);
+  }
+  return claims;
+}
+
+function foldReport(ledger: Ledger, part: PartRecord, step: StepRecord, report: Report): void {
+  const { uid } = part;
+  switch (report.state) {
+    case "claimed":
+      retry(ledger, part, step, "The worker stopped before it reported.", true);
+      break;
+    case "retry":
+      retry(ledger, part, step, report.reason, report.uncertain);
+      break;
+    case "created": {
+      const { id, facts } = report;
+      // The worker has just looked, so the first poll can wait.
+      const next =
+        facts || step.abandoned ? undefined : { ...newStep(ledger, uid, "converge"), notBefore: ledger.now + 1000 };
+      ledger.parts.patch(uid, {
+        id,
+        facts,
+        createdAt: ledger.now,
+        condition: facts ? "ready" : "unsettled",
+        step: next,
+      });
+      break;
+    }
+    case "waiting":
+      ledger.parts.patch(uid, { step: { ...step, waitingFor: report.reason } });
+      explainWait(ledger, part, report.reason);
+      break;
+    case "absent":
+      ledger.parts.patch(uid, { step: undefined, condition: "missing", outcome: { action: step.action } });
+      break;
+    case "failed": {
+      const condition = report.broken || step.action === "create" ? "broken" : part.condition;
+      const outcome = { action: step.action, error: report.reason, code: report.code };
+      ledger.parts.patch(uid, { step: undefined, condition, outcome });
+      break;
+    }
+    case "done":
+      if (step.action === "delete") ledger.parts.remove(uid);
+      else
+        ledger.parts.patch(uid, {
+          step: undefined,
+          facts: report.facts ?? part.facts,
+          ...afterSuccess(step.action, report),
+        });
+  }
+}
+
+function afterSuccess(action: StepAction, report: Report & { state: "done" }): Partial<PartRecord> {
+  if (action === "converge") return { condition: "ready", previous: undefined };
+  if (action === "tidy") return { uncertain: false };
+  if (!report.differences?.length) return { outcome: { action } };
+  return { condition: "unsettled", outcome: { action, error: report.differences.join("; ") } };
+}
+
+function retry(ledger: Ledger, part: PartRecord, step: StepRecord, reason: string, uncertain: boolean): void {
+  ledger.parts.patch(part.uid, {
+    uncertain: part.uncertain || uncertain,
+    step: {
+      ...step,
+      id: stepId(ledger, part.uid),
+      attempt: step.attempt + 1,
+      notBefore: ledger.now + retryDelayMs(uncertain ? 1 : step.attempt),
+      searchUntil: uncertain ? ledger.now + SEARCH_MS : step.searchUntil,
+      waitingFor: reason,
+    },
+  });
+  explainWait(ledger, part, reason);
+}
+
+function explainWait(ledger: Ledger, part: PartRecord, reason: string): void {
+  const owner = ledger.resources.get(part.owner);
+  if (owner?.status === "IN_PROGRESS")
+    ledger.resources.patch(owner.uid, { reason: presentable(ledger, owner, reason) });
+}
+
+/** Gives up on every step. A create is seen through to a known outcome, or something could be left behind. */
+export function abandonSteps(ledger: Ledger): void {
+  for (const { uid, step } of ledger.parts.all()) {
+    if (step) ledger.parts.patch(uid, { step: step.action === "create" ? { ...step, abandoned: true } : undefined });
+  }
+}
+
+/** When a step next needs a worker. A create stays due until it is claimed; the others are polled. */
+export function dueAt(ledger: Ledger, part: PartRecord, step: StepRecord, lastRoundAt: number): number {
+  if (step.action === "create" || step.id === stepId(ledger, part.uid)) return step.notBefore;
+  const { usually } = partKind(part.kind);
+  return nextPollAt(step.notBefore, lastRoundAt, step.action === "delete" ? usually?.delete : usually?.create);
+}
+
+function stepId(ledger: Ledger, partUid: string): string {
+  return `${partUid}@${ledger.sequence}`;
+}

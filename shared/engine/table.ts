@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from "node:util";
+
+/** Finds records by keys that are derived from them. */
+export interface Index<Row> {
+  get(key: string): Row[];
+  count(key: string): number;
+}
+
+type Listener<Row> = (key: string, before: Row | undefined, after: Row | undefined) => void;
+
+/** A working copy of one stored table. It remembers what changed, and leaves the original alone. */
+export class Table<Row extends object> {
+  readonly changes = new Map<string, Row | undefined>();
+  /** Counts the writes that changed something. */
+  revision = 0;
+  private copy: Map<string, Row> | undefined;
+  private readonly listeners: Listener<Row>[] = [];
+
+  constructor(private readonly original: ReadonlyMap<string, Row>) {}
+
+  get rows(): ReadonlyMap<string, Row> {
+    return this.copy ?? this.original;
+  }
+
+  get(key: string | undefined): Row | undefined {
+    return key === undefined ? undefined : this.rows.get(key);
+  }
+
+  require(key: string): Row {
+    const row = this.rows.get(key);
+    if (!row) throw new Error(`The state has no record ${key}.`);
+    return row;
+  }
+
+  all(): Row[] {
+    return [...this.rows.values()];
+  }
+
+  put(key: string, row: Row): Row {
+    this.write(key, row);
+    return row;
+  }
+
+  /** Writes nothing if the fields are so already, which is what keeps an idle round from touching the journal. */
+  patch(key: string, fields: Partial<Row>): Row {
+    const row = this.require(key);
+    for (const name in fields) {
+      if (!isDeepStrictEqual(row[name], fields[name])) return this.put(key, { ...row, ...fields });
+    }
+    return row;
+  }
+
+  remove(key: string): void {
+    if (this.rows.has(key)) this.write(key, undefined);
+  }
+
+  clear(): void {
+    for (const key of [...this.rows.keys()]) this.remove(key);
+  }
+
+  /** Built on first use, and kept current from then on. */
+  index(keysOf: (row: Row) => Iterable<string>): Index<Row> {
+    const buckets = new Map<string, Set<string>>();
+    const refile: Listener<Row> = (rowKey, before, after) => {
+      const keys = new Set(after ? keysOf(after) : []);
+      for (const key of before ? keysOf(before) : []) if (!keys.has(key)) buckets.get(key)?.delete(rowKey);
+      for (const key of keys) buckets.set(key, (buckets.get(key) ?? new Set<string>()).add(rowKey));
+    };
+    let built = false;
+    const bucket = (key: string): ReadonlySet<string> | undefined => {
+      if (!built) {
+        for (const [rowKey, row] of this.rows) refile(rowKey, undefined, row);
+        this.listeners.push(refile);
+        built = true;
+      }
+      return buckets.get(key);
+    };
+    return {
+      get: (key) => Array.from(bucket(key) ?? [], (rowKey) => this.require(rowKey)),
+      count: (key) => bucket(key)?.size ?? 0,
+    };
+  }
+
+  private write(key: string, row: Row | undefined): void {
+    this.copy ??= new Map(this.original);
+    const before = this.copy.get(key);
+    if (row) this.copy.set(key, row);
+    else this.copy.delete(key);
+    if (row || this.original.has(key)) this.changes.set(key, row);
+    else this.changes.delete(key);
+    this.revision++;
+    for (const listener of this.listeners) listener(key, before, row);
+  }
+}

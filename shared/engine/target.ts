@@ -1,0 +1,91 @@
+import { checkProperties, currentName, type Finding, formatPath } from "../resources/parse-properties.ts";
+import type { ResourceType } from "../resources/resource-type.ts";
+import type { ResourceDefinition } from "../template/blueprint.ts";
+import type { Problems, Site } from "../template/diagnostics.ts";
+import type { Expression } from "../template/expression.ts";
+import { isUnknown, UNKNOWN } from "../template/unknown.ts";
+import { EMPTY_MAP, isMap, kindOf, type Value, type ValueMap } from "../template/value.ts";
+import type { Frame } from "./frame.ts";
+import type { Run } from "./run.ts";
+import { type Evaluated, evaluateIn } from "./scope.ts";
+import type { ResourceRecord } from "./state.ts";
+
+/** A resource's definition with its functions evaluated and its properties checked. */
+export type Target = Pick<
+  ResourceRecord,
+  "properties" | "secretProperties" | "metadata" | "secretMetadata" | "updatePolicy"
+>;
+
+/** Undefined if it has a fault, all of which go to `problems`, or if its properties are unknown as a whole. */
+export function evaluateTarget(
+  run: Run,
+  frame: Frame,
+  definition: ResourceDefinition,
+  type: ResourceType,
+  problems: Problems,
+): Target | undefined {
+  let sound = true;
+  const attempt = (expression: Expression): Evaluated => {
+    const evaluated = problems.attempt(definition.at, () => evaluateIn(run, frame, expression));
+    sound &&= evaluated !== undefined;
+    return evaluated ?? { value: UNKNOWN, secret: false };
+  };
+  const asMap = (value: Value, what: string): ValueMap => {
+    if (isMap(value)) return value;
+    if (value !== null && !isUnknown(value)) {
+      sound = false;
+      problems.error(
+        "WrongType",
+        `The ${what} of resource "${definition.name}" must be a map, not ${kindOf(value)}.`,
+        definition.at,
+      );
+    }
+    return EMPTY_MAP;
+  };
+
+  const given = evaluateByKey(definition.properties, attempt);
+  const metadata = attempt(definition.metadata);
+  const sections = {
+    metadata: asMap(metadata.value, "metadata"),
+    secretMetadata: metadata.secret,
+    updatePolicy: asMap(attempt(definition.updatePolicy).value, "update policy"),
+  };
+  if (isUnknown(given.value)) return undefined;
+
+  const findings: Finding[] = [];
+  const written = asMap(given.value, "properties");
+  const properties = type.acceptsAnything ? new Map(written) : checkProperties(type.properties, written, findings);
+  for (const { severity, code, predicate, path } of findings) {
+    sound &&= severity === "warning";
+    const message = `Property "${formatPath(path)}" of resource "${definition.name}" ${predicate}`;
+    problems.add(severity, code, message, siteOf(definition.propertiesAt, path));
+  }
+  const tainted = given.secret.map((name) => currentName(type.properties, name) ?? name);
+  const secretProperties = [...properties.keys()].filter(
+    (name) => tainted.includes(name) || type.properties[name]?.secret,
+  );
+  return sound ? { ...sections, properties, secretProperties } : undefined;
+}
+
+export function siteOf(at: Site, path: readonly (string | number)[]): Site {
+  return path.reduce((site: Site, step) => site.child(step), at);
+}
+
+/** One secret property must not hide the others, so each is evaluated by itself where the map is written out. */
+function evaluateByKey(
+  expression: Expression,
+  attempt: (expression: Expression) => Evaluated,
+): { readonly value: Value; readonly secret: readonly string[] } {
+  if (expression.kind !== "map") {
+    const { value, secret } = attempt(expression);
+    return { value, secret: secret && isMap(value) ? [...value.keys()] : [] };
+  }
+  const value = new Map<string, Value>();
+  const secret: string[] = [];
+  for (const [name, entry] of expression.entries) {
+    const evaluated = attempt(entry);
+    value.set(name, evaluated.value);
+    if (evaluated.secret) secret.push(name);
+  }
+  return { value, secret };
+}

@@ -1,0 +1,43 @@
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+
+/** A worker cannot outlive this, so an older claim with no report means that it died. */
+export const CLAIM_LEASE_MS = 30 * SECOND;
+/** A create begun later than this after its claim could, with its 15 s time-out, outlast the lease. */
+export const LATEST_CALL_MS = 10 * SECOND;
+/** How long to look for what an unanswered create may have made, before making it again. */
+export const SEARCH_MS = 15 * SECOND;
+/** EC2 is eventually consistent: an id this young that it does not know may just not have spread yet. */
+export const LAG_MS = 5 * MINUTE;
+/** The same, for an id that it has listed before. */
+export const RELAPSE_MS = 5 * SECOND;
+/** How long a call that is refused because of something else's state is tried again. */
+export const PATIENCE_MS = 10 * MINUTE;
+/** How long a stopped operation waits to learn the outcome of its creates. The next one inherits any that remain. */
+export const DRAIN_MS = 5 * MINUTE;
+/** How long a name or pending mark may stand without the journal entry that should follow it. */
+export const ADMISSION_MS = MINUTE;
+export const DEFAULT_TIMEOUT_MINUTES = 60;
+export const LONGEST_WAIT_MS = 15 * SECOND;
+
+export function deadlineAfter(now: number, timeoutMinutes: number | undefined): number {
+  return now + (timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES) * MINUTE;
+}
+
+export function retryDelayMs(attempt: number): number {
+  return Math.min(LONGEST_WAIT_MS, Math.ceil(1.5 ** (attempt - 1)) * SECOND);
+}
+
+/**
+ * The first poll later than `after`. Polls follow from the step's start alone, so none has to be recorded. They stay
+ * close together for as long as the step usually takes, and then back off.
+ */
+export function nextPollAt(start: number, after: number, usualSeconds = 0): number {
+  const usual = usualSeconds * SECOND;
+  let elapsed = 0;
+  while (start + elapsed <= after) {
+    const gap = Math.max(Math.min(elapsed, usual) / 10, (elapsed - usual) / 3);
+    elapsed += Math.min(LONGEST_WAIT_MS, Math.max(SECOND, Math.round(gap / SECOND) * SECOND));
+  }
+  return start + elapsed;
+}

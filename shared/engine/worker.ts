@@ -1,0 +1,200 @@
+import { CloudError } from "../cloud/cloud-error.ts";
+import {
+  done,
+  type Facts,
+  MISSING,
+  PartBroken,
+  type PartKind,
+  type Progress,
+  type Step,
+  TAGS,
+} from "../resources/part.ts";
+import { partKind } from "../resources/registry.ts";
+import type { Batch, Ports, Report } from "./ports.ts";
+import type { PartRecord, State, StepRecord } from "./state.ts";
+import { LAG_MS, LATEST_CALL_MS, PATIENCE_MS, RELAPSE_MS } from "./timing.ts";
+
+interface Job {
+  readonly ports: Ports;
+  readonly state: State;
+  readonly part: PartRecord;
+  readonly step: StepRecord;
+  readonly kind: PartKind;
+  readonly input: Step<unknown>;
+  readonly claimedAt: number;
+}
+
+/** Takes one short step on each part of a batch, and reports to the inbox. Safe to run twice, or late. */
+export async function work(ports: Ports, { rootId, parts }: Batch): Promise<void> {
+  const claimedAt = ports.now();
+  const seen = await ports.journal.load(rootId);
+  const steps = parts.flatMap((uid) => seen?.tables.parts.get(uid)?.step ?? []);
+  const claim = (step: StepRecord): Promise<boolean> =>
+    ports.inbox.claim(rootId, { key: step.id, report: { state: "claimed", at: claimedAt } });
+  const won = await Promise.all(steps.map((step) => step.action !== "create" || claim(step)));
+  const ours = new Set(steps.filter((_, i) => won[i]).map((step) => step.id));
+
+  // A claim is also free once its step has been reported and journalled, which only a second look can tell.
+  const state = steps.some((step) => step.action === "create") ? await ports.journal.load(rootId) : seen;
+  const outcomes = await Promise.allSettled(
+    parts.map(async (uid) => {
+      const part = state?.tables.parts.get(uid);
+      if (!state || !part?.step || !ours.has(part.step.id)) return;
+      const { step } = part;
+      const input = stepInput(ports, rootId, part);
+      const report = await perform({ ports, state, part, step, kind: partKind(part.kind), input, claimedAt });
+      const isNews = report.state !== "waiting" || report.reason !== step.waitingFor;
+      if (isNews) await ports.inbox.post(rootId, { key: step.id, report });
+    }),
+  );
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+}
+
+function stepInput(
+  { cloud, install }: Ports,
+  rootId: string,
+  { spec, previous, token, madeFor }: PartRecord,
+): Step<unknown> {
+  const tags = {
+    [TAGS.install]: install,
+    [TAGS.stack]: rootId,
+    [TAGS.resource]: madeFor.slice(0, 255),
+    [TAGS.token]: token,
+  };
+  return { cloud, spec, previous, token, tags };
+}
+
+async function perform(job: Job): Promise<Report> {
+  try {
+    const { action } = job.step;
+    if (action === "create") return await create(job);
+    return await (action === "delete" || action === "tidy" ? remove(job) : tend(job));
+  } catch (error) {
+    return reportError(job, error);
+  }
+}
+
+async function create(job: Job): Promise<Report> {
+  const { ports, part, step, kind, input } = job;
+  const [found] = part.uncertain ? await kind.find(input) : [];
+  if (found !== undefined) return created(job, found);
+  if (ports.now() < (step.searchUntil ?? 0)) {
+    return {
+      state: "retry",
+      reason: `Looking for the ${kind.label} that an unanswered call may have made.`,
+      uncertain: false,
+    };
+  }
+  if (step.abandoned) return { state: "absent" };
+  if (ports.now() > job.claimedAt + LATEST_CALL_MS) {
+    return { state: "retry", reason: "The worker ran short of time.", uncertain: false };
+  }
+  try {
+    return await created(job, await kind.create(input));
+  } catch (error) {
+    if (error instanceof CloudError && error.outcome === "unknown") {
+      return { state: "retry", reason: error.message, uncertain: true };
+    }
+    // "It exists already" or "that is taken" may be about our own earlier attempt, which the cloud does not list yet.
+    if (
+      error instanceof CloudError &&
+      part.uncertain &&
+      ports.now() < step.startedAt + LAG_MS &&
+      CLASH.test(error.code)
+    ) {
+      return { state: "retry", reason: error.message, uncertain: false };
+    }
+    throw error;
+  }
+}
+
+/** Most things are ready at once, so one look now saves a round. Whatever goes wrong in it, the id must be reported. */
+async function created({ kind, input, step }: Job, id: string): Promise<Report> {
+  const progress = step.abandoned ? MISSING : await kind.converge(input, id).catch(() => MISSING);
+  return { state: "created", id, facts: progress.state === "done" ? progress.result : undefined };
+}
+
+async function remove(job: Job): Promise<Report> {
+  const { part, step, kind, input } = job;
+  const duplicates = part.uncertain ? (await kind.find(input)).filter((id) => id !== part.id) : [];
+  const ids = step.action === "delete" && part.id !== undefined ? [part.id, ...duplicates] : duplicates;
+  const progress = await Promise.all(ids.map((id) => orMissing(id, kind.delete(input, id))));
+  const slow = progress.find((one) => one.state === "waiting");
+  if (slow) return slow;
+  // What AWS has never listed may be lagging rather than gone, unless an earlier poll was already deleting it.
+  const unlisted = notListedYet(job);
+  const isMissing = step.action === "delete" && part.id !== undefined && progress[0]?.state === "missing";
+  const neverSeen = !part.facts && (step.waitingFor ?? unlisted.reason) === unlisted.reason;
+  return isMissing && neverSeen && isYoung(job, part) ? unlisted : { state: "done" };
+}
+
+async function tend(job: Job): Promise<Report> {
+  const { ports, part, step } = job;
+  const progress = part.id === undefined ? MISSING : await orMissing(part.id, look(job, part.id));
+  if (progress.state === "waiting") return progress;
+  if (progress.state === "done") return { state: "done", ...progress.result };
+  if (isYoung(job, part) && (!part.facts || ports.now() < step.startedAt + RELAPSE_MS)) return notListedYet(job);
+  if (part.facts) return { state: "absent" };
+  return { state: "failed", reason: `AWS made ${job.kind.label} ${part.id}, but never listed it.`, broken: true };
+}
+
+type Finding = { readonly facts?: Facts; readonly differences?: readonly string[] };
+
+async function look({ step, kind, input }: Job, id: string): Promise<Progress<Finding>> {
+  if (step.action === "observe") {
+    const progress = await kind.observe(input, id);
+    return progress.state === "done" ? { state: "done", result: { differences: progress.result } } : progress;
+  }
+  const act = step.action === "suspend" || step.action === "resume" ? kind[step.action] : kind.converge;
+  const progress: Progress<Facts | undefined> = act ? await act(input, id) : done();
+  return progress.state === "done" ? { state: "done", result: { facts: progress.result } } : progress;
+}
+
+function orMissing<Result>(id: string, work: Promise<Progress<Result>>): Promise<Progress<Result>> {
+  return work.catch((error: unknown) => {
+    if (error instanceof CloudError && error.isNotFound && error.message.includes(id)) return MISSING;
+    throw error;
+  });
+}
+
+function notListedYet({ kind, part }: Job): Report & { state: "waiting" } {
+  return { state: "waiting", reason: `Waiting for AWS to list ${kind.label} ${part.id}.` };
+}
+
+function isYoung({ ports }: Job, part: PartRecord | undefined): boolean {
+  return part?.createdAt !== undefined && ports.now() < part.createdAt + LAG_MS;
+}
+
+const CLASH = /Duplicate|AlreadyExists|AlreadyAssociated|InUse$|Conflict$/;
+const WRONG_MOMENT = /^(DependencyViolation|Incorrect\w*State|InvalidState|ConcurrentMutationLimitExceeded)$/;
+const STILL_ATTACHED = /^(InvalidNetworkInterface\.InUse|VolumeInUse)$/;
+
+function reportError(job: Job, error: unknown): Report {
+  const { ports, step, part } = job;
+  if (error instanceof PartBroken) return { state: "failed", reason: error.message, broken: true };
+  if (!(error instanceof CloudError)) {
+    ports.log("A step threw", { stack: job.state.root.id, part: part.kind, action: step.action, error });
+    // A bug may have struck after the call was made, so a create is looked for once before it is given up.
+    if (step.action === "create" && !part.uncertain)
+      return { state: "retry", reason: "Internal error.", uncertain: true };
+    return {
+      state: "failed",
+      reason: `Internal error in the ${step.action} of a ${job.kind.label}; see the worker's log.`,
+    };
+  }
+  if (!willPass(job, error)) return { state: "failed", reason: error.message, code: error.code };
+  return step.action === "create"
+    ? { state: "retry", reason: error.message, uncertain: false }
+    : { state: "waiting", reason: error.message };
+}
+
+function willPass(job: Job, error: CloudError): boolean {
+  const { ports, state, part, step } = job;
+  if (error.outcome !== "refused") return true;
+  if (error.isNotFound) {
+    const related = [part.uid, ...part.needs].flatMap((uid) => state.tables.parts.get(uid) ?? []);
+    return related.some((one) => isYoung(job, one) && one.id !== undefined && error.message.includes(one.id));
+  }
+  const isInTheWay = step.action === "delete" || step.action === "tidy" ? /InUse$/ : STILL_ATTACHED;
+  return (WRONG_MOMENT.test(error.code) || isInTheWay.test(error.code)) && ports.now() < step.startedAt + PATIENCE_MS;
+}
