@@ -31,16 +31,14 @@ const filters: Filters<RouteTableRow> = {
 };
 
 function routesOf(account: Account, table: RouteTableRow): Route[] {
-  const local = account.blocks
-    .under(table.vpcId)
-    .map(
-      ({ cidr }): Route => ({
-        DestinationCidrBlock: cidr,
-        GatewayId: "local",
-        Origin: "CreateRouteTable",
-        State: "active",
-      }),
-    );
+  const local = account.blocks.under(table.vpcId).map(
+    ({ cidr }): Route => ({
+      DestinationCidrBlock: cidr,
+      GatewayId: "local",
+      Origin: "CreateRouteTable",
+      State: "active",
+    }),
+  );
   const added = account.routes.under(table.id).map(({ destination, gatewayId, interfaceId }): Route => {
     const InstanceId = interfaceId && account.interfaces.find(interfaceId)?.attachment?.instanceId;
     const leadsSomewhere = gatewayId ? account.gateways.find(gatewayId)?.vpcId === table.vpcId : InstanceId;
