@@ -11,6 +11,6 @@ const hearth = new Hearth(stack, "Hearth", {
   bundles: fileURLToPath(new URL("functions", import.meta.url)),
 });
 new CfnOutput(stack, "Endpoint", {
-  value: `${hearth.api.apiEndpoint}/v1/admin`,
-  description: "HEARTH_ENDPOINT for the project named admin",
+  value: `${hearth.api.apiEndpoint}/v1/default`,
+  description: "HEARTH_ENDPOINT for the project named default",
 });

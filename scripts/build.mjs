@@ -1,17 +1,19 @@
 // Builds the CLI, the CDK app and one bundle per Lambda. Usage: build.mjs [--out FOLDER]
 import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join, parse, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-const { values } = parseArgs({ options: { out: { type: "string" } } });
-const dist = resolve(root, values.out ?? "dist");
+const FUNCTIONS = ["api", "schedule", "cloud-worker", "resume"];
 
-async function bundle(options) {
-  const { outputFiles } = await build({
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = resolve(root, parseArgs({ options: { out: { type: "string" } } }).values.out ?? "dist");
+
+function bundle(options) {
+  return build({
     absWorkingDir: root,
+    outdir: dist,
     bundle: true,
     splitting: true,
     platform: "node",
@@ -23,49 +25,63 @@ async function bundle(options) {
     write: false,
     ...options,
   });
-  // A server that is running from this folder must never load half a file, or an entry whose chunks are yet to come.
-  const isEntry = ({ path }) => parse(path).name in options.entryPoints;
-  await Promise.all(outputFiles.filter((file) => !isEntry(file)).map(replace));
-  await Promise.all(outputFiles.filter(isEntry).map(replace));
-  return outputFiles.map(({ path }) => path);
 }
 
-async function replace({ path, contents, text }) {
-  const draft = join(dist, `.${process.pid}-${crypto.randomUUID()}`);
+/** A server may be running from the folder, so old chunks stay, and the entry is replaced after the new ones. */
+async function buildProgram(name, source, options) {
+  const { outputFiles } = await bundle({
+    entryPoints: { [name]: source },
+    chunkNames: "chunks/[name]-[hash]",
+    ...options,
+  });
+  const entry = outputFiles.find(({ path }) => path === join(dist, `${name}.js`));
+  await Promise.all(outputFiles.filter((file) => file !== entry).map((file) => replace(file.path, file)));
+  await replace(entry.path, entry);
+}
+
+/** Reading the AWS SDK is most of the work, so the Lambdas are bundled together and each takes the chunks it needs. */
+async function buildFunctions() {
+  const { outputFiles, metafile } = await bundle({
+    entryPoints: Object.fromEntries(FUNCTIONS.map((name) => [name, `functions/${name}/index.ts`])),
+    outExtension: { ".js": ".mjs" },
+    minify: true,
+    metafile: true,
+  });
+  const files = new Map(outputFiles.map((file) => [basename(file.path), file]));
+  const imports = new Map(Object.entries(metafile.outputs).map(([path, output]) => [basename(path), output.imports]));
+
+  for (const name of FUNCTIONS) {
+    const entry = `${name}.mjs`;
+    const needed = new Set([entry]);
+    for (const file of needed) {
+      for (const { path, external } of imports.get(file)) if (!external) needed.add(basename(path));
+    }
+    const contents = new Map([...needed].map((file) => [file === entry ? "index.mjs" : file, files.get(file)]));
+    await mirror(join(dist, "functions", name), contents);
+  }
+}
+
+/** Leaves nothing else in the folder, since the CDK uploads all of it. */
+async function mirror(folder, files) {
+  await Promise.all([...files].map(([name, file]) => replace(join(folder, name), file)));
+  const stale = (await readdir(folder)).filter((name) => !files.has(name));
+  await Promise.all(stale.map((name) => rm(join(folder, name), { force: true })));
+}
+
+/** No reader ever sees half a file. */
+async function replace(path, { contents, text }) {
+  const draft = join(dist, `.${crypto.randomUUID()}`);
   await mkdir(dirname(path), { recursive: true });
   await writeFile(draft, contents, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
   await rename(draft, path);
 }
 
-function buildCli() {
-  return bundle({
-    entryPoints: { hearth: "cli/main.ts" },
-    outdir: dist,
-    chunkNames: "chunks/[name]-[hash]",
-    // Native addons.
-    external: ["classic-level", "dynalite"],
-  });
-}
-
-function buildApp() {
-  return bundle({ entryPoints: { app: "infra/app.ts" }, outdir: dist, packages: "external" });
-}
-
-async function buildFunction(name) {
-  const outdir = join(dist, "functions", name);
-  const written = await bundle({
-    entryPoints: { index: `functions/${name}/index.ts` },
-    outdir,
-    outExtension: { ".js": ".mjs" },
-    minify: true,
-  });
-  // The CDK uploads the whole folder.
-  const stale = (await readdir(outdir)).map((file) => join(outdir, file)).filter((path) => !written.includes(path));
-  await Promise.all(stale.map((path) => rm(path, { force: true })));
-}
-
-const FUNCTIONS = ["api", "schedule", "cloud-worker", "resume"];
-const results = await Promise.allSettled([buildCli(), buildApp(), ...FUNCTIONS.map(buildFunction)]);
+const NATIVE_ADDONS = ["classic-level", "dynalite"];
+const results = await Promise.allSettled([
+  buildProgram("hearth", "cli/main.ts", { external: NATIVE_ADDONS }),
+  buildProgram("app", "infra/app.ts", { packages: "external" }),
+  buildFunctions(),
+]);
 for (const { status, reason } of results) {
   if (status === "fulfilled") continue;
   process.exitCode = 1;
