@@ -78,7 +78,9 @@ function releases(cpu: Architecture): Release[] {
     ]),
     unlisted(cpu, `Rocky-8-EC2-Base-8.10-20240528.0.${rpmCpu}`, "792107900819", 10),
     unlisted(cpu, `Rocky-9-EC2-Base-9.6-20250531.0.${rpmCpu}`, "792107900819", 10),
+    unlisted(cpu, `Rocky-10-EC2-Base-10.0-20250609.1.${rpmCpu}`, "792107900819", 10),
     unlisted(cpu, `Fedora-Cloud-Base-AmazonEC2.${rpmCpu}-42-1.1`, "125523088429", 5),
+    unlisted(cpu, `Fedora-Cloud-Base-AmazonEC2.${rpmCpu}-43-1.6`, "125523088429", 5),
   ];
 }
 

@@ -78,6 +78,9 @@ test("an automatic public address gives way to an Elastic IP, and needs a sole i
   const { AllocationId, PublicIp } = await ec2("AllocateAddress");
   await ec2("AssociateAddress", { AllocationId, NetworkInterfaceId });
   expect((await instance(id)).PublicIpAddress).toBe(PublicIp);
+  expect((await instance(id)).PublicDnsName).toBe("");
+  await ec2("ModifyVpcAttribute", { VpcId, EnableDnsHostnames: { Value: true } });
+  expect((await instance(id)).PublicDnsName).toBe(`ec2-${PublicIp.replaceAll(".", "-")}.compute-1.amazonaws.com`);
   expect((await instance(await launch([other, await nic(SubnetId)]))).PublicIpAddress).toBeUndefined();
 });
 

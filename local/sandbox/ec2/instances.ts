@@ -2,6 +2,7 @@ import type {
   DescribeInstanceAttributeCommandOutput,
   Instance,
   InstanceBlockDeviceMapping,
+  NetworkInterface,
   Reservation,
 } from "@aws-sdk/client-ec2";
 import { z } from "zod";
@@ -47,11 +48,21 @@ function disksOf(account: Account, instance: InstanceRow): InstanceBlockDeviceMa
   }));
 }
 
+function dnsNames(account: Account, nic: NetworkInterface | undefined): Instance {
+  const regional = account.region === "us-east-1" ? undefined : `${account.region}.compute`;
+  const vpc = account.vpcs.find(nic?.VpcId ?? "");
+  const privateHost = nic?.PrivateIpAddress?.replaceAll(".", "-");
+  const publicHost = vpc?.dnsHostnames && vpc.dnsSupport && nic?.Association?.PublicIp?.replaceAll(".", "-");
+  return {
+    PrivateDnsName: privateHost ? `ip-${privateHost}.${regional ?? "ec2"}.internal` : "",
+    PublicDnsName: publicHost ? `ec2-${publicHost}.${regional ?? "compute-1"}.amazonaws.com` : "",
+  };
+}
+
 function view(account: Account, instance: InstanceRow): Instance {
   const image = imageById(instance.imageId);
   const nics = account.interfaces.under(instance.id).map((nic) => interfaceView(account, nic));
   const primary = nics.find((nic) => nic.Attachment?.DeviceIndex === 0);
-  const domain = account.region === "us-east-1" ? "ec2.internal" : `${account.region}.compute.internal`;
   return {
     InstanceId: instance.id,
     ImageId: image.id,
@@ -72,7 +83,7 @@ function view(account: Account, instance: InstanceRow): Instance {
     SecurityGroups: primary?.Groups ?? [],
     SourceDestCheck: primary?.SourceDestCheck,
     PrivateIpAddress: primary?.PrivateIpAddress,
-    PrivateDnsName: primary ? `ip-${primary.PrivateIpAddress?.replaceAll(".", "-")}.${domain}` : "",
+    ...dnsNames(account, primary),
     PublicIpAddress: primary?.Association?.PublicIp,
     Tags: tagsOf(instance),
   };
