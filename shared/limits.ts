@@ -1,6 +1,11 @@
 /** Every limit on what a user may send. `docs/limits.md` lists them. */
 export const LIMITS = {
   requestBytes: 4 * 1024 * 1024,
+  /** Stacks or events in one answer. */
+  pageItems: 5000,
+  tagsPerStack: 50,
+  tagCharacters: 80,
+  tokenSeconds: 366 * 24 * 60 * 60,
   resourcesPerRootStack: 10_000,
   nestingDepth: 10,
   /** Lists and maps inside one another, in YAML or JSON. */

@@ -1,0 +1,44 @@
+import { isStackId, rootIdOf } from "../../shared/engine/stack-id.ts";
+import type { StackRecord, State } from "../../shared/engine/state.ts";
+import { entityNotFound } from "./errors.ts";
+import { type ProjectRequest, pathParameter } from "./request.ts";
+
+export const STACK_NAME = /^[a-zA-Z][\w.-]{0,254}$/;
+
+/** A stack, root or nested, and the state of the root that holds it. */
+export interface Found {
+  readonly state: State;
+  readonly stack: StackRecord;
+}
+
+/** The stack that the path gives by both name and id. */
+export async function addressedStack(request: ProjectRequest): Promise<Found> {
+  const name = pathParameter(request, "stack");
+  const found = await stackById(request, pathParameter(request, "id"));
+  if (found?.stack.name !== name) throw entityNotFound("Stack", name);
+  return found;
+}
+
+/** The stack that the path gives by name or id. A deleted stack keeps its id, but not its name. */
+export async function lookedUpStack(request: ProjectRequest): Promise<Found> {
+  const nameOrId = pathParameter(request, "stack");
+  const found = (await stackById(request, nameOrId)) ?? (await stackByName(request, nameOrId));
+  if (!found) throw entityNotFound("Stack", nameOrId);
+  return found;
+}
+
+export async function stackById({ ports, project }: ProjectRequest, id: string): Promise<Found | undefined> {
+  const state = isStackId(id) ? await ports.journal.load(rootIdOf(id)) : undefined;
+  const stack = state?.tables.stacks.get(id);
+  return stack && state?.root.project === project ? { state, stack } : undefined;
+}
+
+export function isDeleted({ action, status }: StackRecord): boolean {
+  return action === "DELETE" && status === "COMPLETE";
+}
+
+async function stackByName(request: ProjectRequest, name: string): Promise<Found | undefined> {
+  const holder = STACK_NAME.test(name) ? await request.ports.catalog.holder(request.project, name) : undefined;
+  const found = holder && (await stackById(request, holder.rootId));
+  return found && !isDeleted(found.stack) ? found : undefined;
+}

@@ -1,0 +1,58 @@
+import middy from "@middy/core";
+import httpRouterHandler, { type Method } from "@middy/http-router";
+import type { Context, APIGatewayProxyEventV2 as Event, APIGatewayProxyStructuredResultV2 as Result } from "aws-lambda";
+import { errorReply, replyToError } from "./errors.ts";
+import { type Reply, toResult } from "./reply.ts";
+import { refuseLargeBody, type Services, toRequest } from "./request.ts";
+import type { Route } from "./route.ts";
+import { ROUTES } from "./route-table.ts";
+
+const METHODS: readonly Method[] = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "HEAD"];
+
+const UNKNOWN_ROUTE: Route = {
+  method: "ANY",
+  path: "/{proxy+}",
+  handle: () => ({ status: 404, body: { code: 404, title: "Not Found", explanation: "Hearth has no such route." } }),
+};
+
+/** Heat's v1 API, for API Gateway's HTTP API events in payload format 2.0. */
+export function createApiHandler(services: Services): (event: Event, context?: Context) => Promise<Result> {
+  const routes = [...ROUTES, ...wrongMethods(), UNKNOWN_ROUTE].map(({ method, path, handle }) => ({
+    method,
+    path,
+    handler: async (event: Event): Promise<Result> => toResult(await handle(toRequest(services, event)), event),
+  }));
+  const handler = middy<Event, Result>()
+    .before((request) => {
+      refuseLargeBody(request.event);
+      request.event = withRawPath(request.event);
+    })
+    .onError((request) => {
+      const { error, event } = request;
+      request.response = toResult(replyToError(error) ?? unexpected(services, event, error), event);
+    })
+    .handler(httpRouterHandler<Event, Result>(routes));
+  return (event, context) => handler(event, context as Context);
+}
+
+/** Routing goes by the path as it was sent, so that an encoded slash stays inside its parameter. */
+function withRawPath(event: Event): Event {
+  const http = { ...event.requestContext.http, path: event.rawPath };
+  return { ...event, pathParameters: undefined, requestContext: { ...event.requestContext, http } };
+}
+
+function wrongMethods(): Route[] {
+  return [...new Set(ROUTES.map(({ path }) => path))].flatMap((path) => {
+    const allowed = ROUTES.filter((route) => route.path === path).map(({ method }) => method);
+    return METHODS.filter((method) => !allowed.includes(method)).map((method) => {
+      const message = `Hearth does not support ${method} here, only ${allowed.join(" and ")}.`;
+      return { method, path, handle: () => errorReply(405, "HTTPMethodNotAllowed", message) };
+    });
+  });
+}
+
+function unexpected({ ports }: Services, { requestContext }: Event, error: Error | null | undefined): Reply {
+  const { requestId, http } = requestContext;
+  ports.log("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
+  return errorReply(500, "InternalError", `The request failed. The server's log has the cause, under ${requestId}.`);
+}

@@ -1,0 +1,43 @@
+import * as z from "zod";
+import type { Profile } from "../../../shared/profile.ts";
+import type { Reply } from "../reply.ts";
+import { type ProjectRequest, readBody } from "../request.ts";
+import { onlyFields } from "../schema.ts";
+
+function matching(pattern: RegExp, what: string): z.ZodString {
+  return z.string(`must be ${what}.`).regex(pattern, `must be ${what}.`);
+}
+
+/** An empty YAML section arrives as null, and counts as left out. */
+function section<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
+  return schema.nullish().transform((value) => value ?? undefined);
+}
+
+function names(pattern: RegExp, what: string): z.ZodType<Record<string, string> | undefined> {
+  const name = z.string().refine((text) => text !== "__proto__", "is a name that a profile cannot hold.");
+  const map = z.map(name, matching(pattern, what), `must be a map, from each name to ${what}.`);
+  return section(map.transform((entries) => Object.fromEntries(entries)));
+}
+
+const subnets = names(/^subnet-\w+$/, "a subnet id such as subnet-0abc");
+
+const profileFields: z.ZodType<Profile> = onlyFields({
+  images: names(/^(ami-\w+|ssm:\S+)$/, "an AMI id such as ami-0abc, or ssm: and a parameter's name"),
+  flavors: names(/^[\w-]+\.[\w-]+$/, "an instance type such as t3.small"),
+  networks: subnets,
+  subnets,
+  external_networks: section(z.array(z.string("must be a string."), "must be a list of names.")),
+  security_groups: names(/^sg-\w+$/, "a security group id such as sg-0abc"),
+  zones: names(/^[a-z][a-z\d-]+$/, "an availability zone such as us-east-1a"),
+  vpc: section(matching(/^vpc-\w+$/, "a VPC id such as vpc-0abc")),
+});
+
+export async function showProfile({ ports, project }: ProjectRequest): Promise<Reply> {
+  return { body: { ...(await ports.profiles.get(project)) } };
+}
+
+export async function putProfile(request: ProjectRequest): Promise<Reply> {
+  const profile = readBody(request, profileFields);
+  await request.ports.profiles.put(request.project, profile);
+  return { body: { ...profile } };
+}

@@ -1,0 +1,42 @@
+import type { Standing } from "../../../shared/engine/state.ts";
+import type { Diagnostic } from "../../../shared/template/diagnostics.ts";
+import type { Plain, ValueMap } from "../../../shared/template/value.ts";
+
+export type View = Readonly<Record<string, Plain>>;
+
+export const MASK = "******";
+
+export function masked(values: ValueMap, secret: readonly string[]): ValueMap {
+  const names = new Set(secret);
+  return new Map(Array.from(values, ([name, value]) => [name, names.has(name) ? MASK : value]));
+}
+
+/** In whole seconds, as Heat writes times. */
+export function timeText(time: number | undefined): string | null {
+  return time === undefined ? null : new Date(time).toISOString().replace(/\.\d+Z$/, "Z");
+}
+
+export function statusText({ action, status }: Standing): string {
+  return `${action}_${status}`;
+}
+
+export function link(rel: string, href: string): View {
+  return { href, rel };
+}
+
+export function stackUrl(endpoint: string, { name, id }: { readonly name: string; readonly id: string }): string {
+  return `${endpoint}/stacks/${segment(name)}/${id}`;
+}
+
+export function resourceUrl(stackUrl: string, name: string): string {
+  return `${stackUrl}/resources/${segment(name)}`;
+}
+
+export function diagnosticsView(diagnostics: readonly Diagnostic[]): View[] {
+  return diagnostics.map((diagnostic) => ({ ...diagnostic }));
+}
+
+/** A name from a template can hold half of a surrogate pair, on which `encodeURIComponent` throws. */
+function segment(name: string): string {
+  return encodeURIComponent(Buffer.from(name).toString());
+}
