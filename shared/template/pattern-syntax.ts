@@ -48,6 +48,8 @@ export function invalidPattern(source: string, reason: string): TemplateError {
 }
 
 class Translator {
+  private readonly closers: string[] = [];
+
   constructor(
     private readonly source: string,
     private readonly flags: string,
@@ -58,19 +60,23 @@ class Translator {
     if (token === "^") return multiline ? { javascript: "(?<![^\\n])", re2: "(?m:^)" } : same("^");
     if (token === "$") return multiline ? { javascript: "(?![^\\n])", re2: "(?m:$)" } : END;
     if (token === ".") return same(this.flags.includes("s") ? "[\\s\\S]" : "[^\\n]");
-    if (/^[()|*+?]$/.test(token)) return same(token);
-    if (token.startsWith("(?")) return this.group(token);
+    if (/^[|*+?]$/.test(token)) return same(token);
+    if (token === ")") return same(this.closers.pop() ?? token);
+    if (token.startsWith("(")) return this.group(token);
     if (token.startsWith("[")) return this.characterClass(token);
     if (/^\{./.test(token)) return same(token.replace("{,", "{0,"));
     return token.startsWith("\\") ? this.escape(token) : this.character(token);
   }
 
   private group(token: string): Piece {
-    if (token === "(?:") return same(token);
     if (/^\(\?#.*\)$/s.test(token)) return same("");
-    if (token.startsWith("(?P<")) return { javascript: `(?${token.slice(3)}`, re2: token };
     if (token.startsWith("(?P=")) return backtracking(`\\k<${token.slice(4, -1)}>`);
-    if (/[=!]$/.test(token)) return backtracking(token);
+    // Python can repeat a lookahead or lookbehind. JavaScript can repeat only a group around one.
+    const isLookaround = /[=!]$/.test(token);
+    this.closers.push(isLookaround ? "))" : ")");
+    if (isLookaround) return backtracking(`(?:${token}`);
+    if (token === "(" || token === "(?:") return same(token);
+    if (token.startsWith("(?P<")) return { javascript: `(?${token.slice(3)}`, re2: token };
     throw invalidPattern(this.source, `Hearth has no groups that start with ${token}, and flags must come first`);
   }
 

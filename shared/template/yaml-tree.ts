@@ -95,7 +95,8 @@ class TreeBuilder {
 
   /** js-yaml ends the last line for a file that does not, which would lengthen a block scalar that reaches it. */
   private withoutAddedBreak(scalar: string, state: ParserState): string {
-    const wasAdded = state.position > this.text.length && scalar.endsWith(`${this.text.at(-1)}\n`);
+    const wasAdded =
+      state.position > this.text.length && [this.text.at(-1), "\n"].some((last) => scalar.endsWith(`${last}\n`));
     return wasAdded ? scalar.slice(0, -1) : scalar;
   }
 }

@@ -1,7 +1,7 @@
 import { type Problems, TemplateError } from "../../template/diagnostics.ts";
 import { type Call, type Expression, evaluate } from "../../template/expression.ts";
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
-import { kindOf, type Value, type ValueMap } from "../../template/value.ts";
+import { isList, kindOf, type Value, type ValueMap } from "../../template/value.ts";
 import { findFile, missingFile } from "../files.ts";
 import { hint } from "../shape.ts";
 import { type Mention, type Parsed, without } from "./expressions.ts";
@@ -62,7 +62,9 @@ export class Linker {
 
   private check({ kind, call }: Mention, expression: Expression, dependencies: Dependencies): true {
     // Only the order of resources needs a computed name this early. Any other may depend on what is deployed.
-    const { value: name, isSecret } = this.evaluateEarly(expression, kind === "resource" ? tooEarly : () => UNKNOWN);
+    const { value, isSecret } = this.evaluateEarly(expression, kind === "resource" ? tooEarly : () => UNKNOWN);
+    // A call may give get_param its whole argument, path and all.
+    const name = kind === "parameter" && isList(value) ? (value[0] ?? null) : value;
     if (typeof name !== "string") {
       const message = `${call.name}: The ${kind}'s name must be a string, but it is ${kindOf(name)}.`;
       throw new TemplateError("InvalidArgument", message);

@@ -22,11 +22,11 @@ export interface Checked {
 
 const LONGEST_QUOTE = 80;
 
-/** Converts a value to its parameter's type and checks it against every rule. `role` is "value" or "default". */
+/** Converts a value to its parameter's type and checks it against every rule. */
 export function checkValue(
   parameter: Pick<Parameter, "name" | "type" | "hidden" | "rules">,
   given: Value,
-  { role, at, isSecret = false }: { role: string; at: Site; isSecret?: boolean },
+  { role, at, isSecret = false }: { role: "value" | "default"; at: Site; isSecret?: boolean },
 ): Checked {
   const fault = (code: string, reason: string): TemplateError => {
     const text = parameter.hidden || isSecret || holdsUnknown(given) ? "" : toJsonText(given);

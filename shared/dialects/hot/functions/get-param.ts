@@ -5,11 +5,7 @@ import { isList, isMap, type Value } from "../../../template/value.ts";
 import { expectString, type FunctionDefinition, writtenItems } from "./definition.ts";
 
 export const getParam: FunctionDefinition = {
-  names(argument) {
-    // A computed argument may turn out to be a name or a list, so it is checked when it is evaluated.
-    if (argument.kind === "call") return undefined;
-    return { kind: "parameter", name: writtenItems(argument)?.[0] ?? argument };
-  },
+  names: (argument) => ({ kind: "parameter", name: writtenItems(argument)?.[0] ?? argument }),
   apply(argument, scope) {
     const [name, ...path] = isList(argument) ? argument : [argument];
     const value = scope.parameter(expectString(name, "The parameter's name"));

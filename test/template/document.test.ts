@@ -1,0 +1,88 @@
+import { describe, expect, test } from "vitest";
+import { Problems } from "../../shared/template/diagnostics.ts";
+import { readDocument } from "../../shared/template/document.ts";
+import { stringifyJson } from "../../shared/template/json.ts";
+import { toRepr } from "../../shared/template/text.ts";
+import { toValueMap } from "../../shared/template/value.ts";
+
+function read(source) {
+  const problems = new Problems();
+  const document = readDocument(source, "a.yaml", problems);
+  const place = (...path) => {
+    const { line, column } = path.reduce((site, step) => site.child(step), document.at).position();
+    return `${line}:${column}`;
+  };
+  return { document, place, diagnostics: problems.all };
+}
+
+test.each([
+  ["[yes, No, ON, oFF, y, n, ~, NULL]", "[True, False, True, 'oFF', 'y', 'n', None, None]"],
+  ["[0644, 089, 0o17, 0x1F, 0X1F, 1_000, 22:22, 0:30]", "[420, '089', '0o17', 31, '0X1F', 1000, 1342, '0:30']"],
+  ["[1e3, 1.0e3, -.5, .5, 5., 1.e+2, 1:30.5, -.inf]", "['1e3', '1.0e3', '-.5', 0.5, 5.0, 100.0, 90.5, -inf]"],
+  ["[1e3]", "[1000.0]"],
+  ["[2013-05-23, '1', !!str 1, !!float 1, !!int '7']", "['2013-05-23', '1', '1', 1.0, 7]"],
+  [
+    "{b: 1, 10: 2, 2.50: 3, no: 4, ~: 5, __proto__: 6}",
+    "{'b': 1, '10': 2, '2.5': 3, 'false': 4, 'null': 5, '__proto__': 6}",
+  ],
+  ["{own: 1, <<: [{a: 1, own: 0}, {b: 2, a: 2}]}", "{'b': 2, 'a': 1, 'own': 1}"],
+  ["- &a {k: v}\n- *a\n-\n- [x: y, z]\n- {c}", "[{'k': 'v'}, {'k': 'v'}, None, [{'x': 'y'}, 'z'], {'c': None}]"],
+  ['a:\n  b: "x\n  y"\n  c: {\n  d: 1\n  }', "{'a': {'b': 'x y', 'c': {'d': 1}}}"],
+  ["\uFEFFa:\t1\r\nb: |\r\n  x\r\n", "{'a': 1, 'b': 'x\\n'}"],
+  ["a: |\n  x", "{'a': 'x'}"],
+  ["a: |+\n  x\n  ", "{'a': 'x\\n'}"],
+  ["# nothing", "None"],
+])("reads %j", (text, expected) => expect(toRepr(read(text).document.value)).toBe(expected));
+
+test.each([
+  ["a:\n\tb: 1", 2, "tab"],
+  ["a: 1\nb: !Ref x", 2, "!Ref"],
+  ["a:\n  # why\n  !!int x", 3, "!!int"],
+  ["a: =", 1, "quotes"],
+  ["a: 1\nb: {{ x }}", 2, "cannot be a key"],
+  ["a: &x 1\nb: &x 2", 2, "twice"],
+  ["a: *x", 1, "alias"],
+  ["a: &x [*x]", 1, "inside"],
+  ["a: {<<: 1}", 1, "merges"],
+  ["a: 1\n---\nb: 2", 3, "one document"],
+  ["a: 1\n# \x07", 2, "U+0007"],
+  ["a: [1,\n  2\n", 2, "flow collection"],
+  ['{"a": "\\ufffe\\uffff"}', 1, "noncharacters"],
+  [`a: ${"[".repeat(100)}${"]".repeat(100)}`, 1, "100 levels"],
+])("refuses %j", (text, line, cause) => {
+  const { document, diagnostics } = read(text);
+  expect(document).toBeUndefined();
+  expect(diagnostics).toMatchObject([{ file: "a.yaml", line, message: expect.stringContaining(cause) }]);
+});
+
+test("refuses aliases that expand too far or too deep", () => {
+  const chain = (count, item) => Array.from({ length: count }, (_, i) => `- &a${i + 1} ${item(`*a${i}`)}`).join("\n");
+  const wide = read(`- &a0 x\n${chain(40, (alias) => `[${alias}, ${alias}]`)}`);
+  const deep = read(`- &a0 x\n${chain(200, (alias) => `[${alias}]`)}`);
+  expect(wide.diagnostics[0].message).toContain("16 MB");
+  expect(deep.diagnostics[0].message).toContain("100 levels");
+});
+
+test.each(["a: 1\nb: 2\na: 3", '{"a": 1,\n"b": 2,\n"a": 3}'])("warns once of the repeated key in %j", (text) => {
+  const { document, diagnostics } = read(text);
+  expect(toRepr(document.value)).toBe("{'a': 3, 'b': 2}");
+  expect(diagnostics).toMatchObject([{ severity: "warning", code: "RepeatedKey", line: 3 }]);
+});
+
+describe("positions", () => {
+  test.each(["\n", "\r\n"])("in YAML with %j", (end) => {
+    const { place } = read(["base: &b", "  k: 1", "use:", "  <<: *b", "  list:", "  - x", "  - {y: [1, 2]}"].join(end));
+    expect(place("use", "list", 1, "y", 1)).toBe("7:13");
+    expect(place("use", "list", 0)).toBe("6:5");
+    expect(place("use", "k")).toBe("2:3");
+    expect(place("use", "absent", 3)).toBe("3:1");
+  });
+
+  test("in a parsed document are those of its indented JSON", () => {
+    const value = toValueMap({ a: [1, [], { b: 2 }], c: { d: [3, 4] } });
+    const [parsed, text] = [read(value), read(stringifyJson(value, 2))];
+    for (const path of [["a", 2, "b"], ["c"], ["c", "d", 1]]) expect(parsed.place(...path)).toBe(text.place(...path));
+    expect(text.place("c", "d", 1)).toBe("12:7");
+    expect(parsed.document.at.position().file).toBe("a.yaml (as JSON)");
+  });
+});
