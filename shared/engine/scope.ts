@@ -1,8 +1,9 @@
-import { hasAttribute, select } from "../resources/attributes.ts";
+import { hasAttribute } from "../resources/attributes.ts";
 import { RESOURCE_TYPES } from "../resources/registry.ts";
 import type { NestedStack, ResourceType } from "../resources/resource-type.ts";
 import { didYouMean, TemplateError } from "../template/diagnostics.ts";
 import { type Expression, evaluate, type FacadePart, type Scope } from "../template/expression.ts";
+import { selectPath } from "../template/path.ts";
 import { UNKNOWN, unknown } from "../template/unknown.ts";
 import type { Value, ValueList } from "../template/value.ts";
 import type { Frame } from "./frame.ts";
@@ -95,7 +96,7 @@ class StackScope implements Scope {
     if (record.nestedStackId && nested !== undefined) return nested;
     if (record.secretAttributes.includes(name)) this.readSecret = true;
     const fallback = name === "show" && record.attributes.size > 0 ? record.attributes : null;
-    return select(record.attributes.get(name) ?? fallback, path);
+    return selectPath(record.attributes.get(name) ?? fallback, path) ?? null;
   }
 
   private nestedStack(stackId: string): NestedStack {

@@ -1,5 +1,3 @@
-import { isUnknown, UNKNOWN } from "../template/unknown.ts";
-import { isList, isMap, type Value, type ValueList } from "../template/value.ts";
 import type { AttributeSchema, ResourceType } from "./resource-type.ts";
 
 export function attributeSchema(type: ResourceType, name: string): AttributeSchema | undefined {
@@ -18,14 +16,4 @@ export function secretAttributes(type: ResourceType, secretProperties: readonly 
     return schema?.secret || (schema?.from ?? [name]).some((property) => secretProperties.includes(property));
   });
   return secret.length > 0 || secretProperties.length > 0 ? [...new Set([...secret, "show"])] : [];
-}
-
-/** Follows a path into an attribute. One that leads nowhere gives null. */
-export function select(value: Value, path: ValueList): Value {
-  return path.reduce<Value>((from, step) => {
-    if (isUnknown(from)) return UNKNOWN;
-    if (isMap(from)) return typeof step === "string" ? (from.get(step) ?? null) : null;
-    if (typeof step !== "bigint" && typeof step !== "boolean") return null;
-    return (isList(from) ? from : typeof from === "string" ? Array.from(from) : []).at(Number(step)) ?? null;
-  }, value);
 }

@@ -1,0 +1,72 @@
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { mutations } from "../support/history.ts";
+import { World } from "../support/world.ts";
+
+let world: World;
+beforeAll(async () => {
+  world = await World.start();
+});
+afterAll(() => world.close());
+
+const submit = (body: string) =>
+  world.call("POST", "/stacks", {
+    stack_name: "bad",
+    template_name: "site.yaml",
+    template: `heat_template_version: 2018-08-31\nresources:\n  net: {type: OS::Neutron::Net}\n${body}`,
+  });
+
+test.each([
+  ["broken YAML", "  a: {type: [}\n", /^site\.yaml:4:\d+: /],
+  ["an unknown type", "  a:\n    type: OS::Heat::Valu\n", /^site\.yaml:5:5: .*Did you mean "OS::Heat::Value"/],
+  [
+    "an unknown property",
+    "  a:\n    type: OS::Neutron::Net\n    properties:\n      nmae: x\n",
+    /^site\.yaml:7:7: .*"nmae"/,
+  ],
+  ["a missing property", "  a:\n    type: OS::Heat::Value\n", /^site\.yaml:4:3: .*"value".*required/],
+  [
+    "an unknown parameter",
+    "  a: {type: OS::Heat::Value, properties: {value: {get_param: ghost}}}\n",
+    /^site\.yaml:4:.*ghost/,
+  ],
+  [
+    "an unknown reference",
+    "  a: {type: OS::Heat::Value, properties: {value: {get_resource: ghost}}}\n",
+    /^site\.yaml:4:.*ghost/,
+  ],
+  [
+    "an unknown attribute",
+    "outputs:\n  o:\n    value: {get_attr: [net, nam]}\n",
+    /^site\.yaml:6:.*Did you mean "name"/,
+  ],
+  [
+    "a cycle",
+    "  a: {type: OS::Neutron::Net, depends_on: b}\n  b: {type: OS::Neutron::Net, depends_on: a}\n",
+    /^site\.yaml:4:3: .*"a" needs "b" needs "a"/,
+  ],
+  [
+    "an image that the profile lacks",
+    "  a:\n    type: OS::Nova::Server\n    properties:\n      flavor: m1.small\n      image: golden\n",
+    /^site\.yaml:8:7: .*golden.*profile/s,
+  ],
+])("%s is refused with its line before anything is created", async (_, body, message) => {
+  const { status, json } = await submit(body);
+  expect(status).toBe(400);
+  expect(json.error.message).toMatch(message);
+  expect(mutations(world)).toEqual([]);
+  expect((await world.call("GET", "/stacks")).json.stacks).toEqual([]);
+});
+
+test("every fault is reported at once, and none that merely follows from another", async () => {
+  const { json } = await submit(
+    [
+      "  a: {type: OS::Nope}",
+      "  b: {type: OS::Heat::Value, properties: {value: {get_attr: [a, anything]}}}",
+      "  c: {type: OS::Heat::Value, properties: {value: 1, colour: red}}",
+    ].join("\n"),
+  );
+  expect(json.error.diagnostics).toMatchObject([
+    { code: "UnknownType", line: 4 },
+    { code: "UnknownProperty", line: 6 },
+  ]);
+});
