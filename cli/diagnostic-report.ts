@@ -3,6 +3,8 @@ import { printable, type Style, stderr } from "./terminal.ts";
 
 const STYLES: Record<Severity, Style> = { error: "red", unsupported: "red", warning: "yellow" };
 const EXCERPT_WIDTH = 120;
+/** These point at a parameter's value, which their message quotes unless it is hidden. */
+const ABOUT_A_VALUE = ["InvalidParameter", "ConstraintViolated"];
 
 export interface Source {
   /** Leads to the file from the user's directory. */
@@ -24,7 +26,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], sources: So
     linesByFile.set(diagnostic.file, lines);
     printHeading(withUserPath(diagnostic, sources));
     const line = lines[diagnostic.line - 1];
-    if (line?.trim()) printExcerpt(line, diagnostic);
+    if (line?.trim()) printExcerpt(withoutSecrets(line, diagnostic), diagnostic);
     stderr.line();
   }
 }
@@ -33,6 +35,12 @@ function printHeading({ file, line, column, severity, code, message, path }: Dia
   const place = stderr.paint("bold", printable(`${file}:${line}:${column}:`));
   const text = printable(path ? `${message} (in ${path.join(" > ")})` : message);
   stderr.line(`${place} ${stderr.paint(STYLES[severity], `${severity}:`)} ${text} ${stderr.paint("dim", `[${code}]`)}`);
+}
+
+function withoutSecrets(text: string, { code, column }: Diagnostic): string {
+  if (!ABOUT_A_VALUE.includes(code)) return text;
+  const key = /^[^:]*:/.exec(text.slice(column - 1))?.[0] ?? "";
+  return `${text.slice(0, column - 1).replace(/\S/g, " ")}${key} ...`;
 }
 
 function printExcerpt(text: string, { line, column, severity }: Diagnostic): void {

@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { LIMITS } from "../shared/limits.ts";
 import { blocksDeployment, type Diagnostic, formatDiagnostic, Problems } from "../shared/template/diagnostics.ts";
 import { type Document, readDocument } from "../shared/template/document.ts";
-import { EMPTY_MAP, isMap, kindOf, type ValueMap } from "../shared/template/value.ts";
+import { isMap, kindOf, type ValueMap } from "../shared/template/value.ts";
 import { printDiagnostics } from "./diagnostic-report.ts";
 import { Failure, hasCode, messageOf } from "./failure.ts";
 
@@ -57,14 +57,15 @@ export class FileReader {
 export async function readMapFile(path: string, reader = new FileReader()): Promise<Document<ValueMap>> {
   const problems = new Problems();
   const document = readDocument(await reader.read(path), path, problems);
-  const value = document?.value ?? EMPTY_MAP;
-  if (document && isMap(value)) {
-    printDiagnostics(problems.all, new Map());
-    return { value, at: document.at };
-  }
-  const message = `"${path}" must hold a map of names to values, not ${kindOf(value)}.`;
   const fault = problems.all.find(blocksDeployment);
-  throw fault ? new FileFailure(fault) : aboutFile(path, "NotAMap", message);
+  if (fault) throw new FileFailure(fault);
+  const value = document?.value ?? null;
+  if (!document || !isMap(value)) {
+    const found = value === null ? "is empty" : `holds ${kindOf(value)}`;
+    throw aboutFile(path, "NotAMap", `"${path}" must hold a map of names to values, but it ${found}.`);
+  }
+  printDiagnostics(problems.all, new Map());
+  return { value, at: document.at };
 }
 
 function aboutFile(file: string, code: string, message: string): FileFailure {

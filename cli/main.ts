@@ -8,6 +8,9 @@ import { printable, stderr } from "./terminal.ts";
 // This file and its bundle are both one folder below the package's root.
 const examples = fileURLToPath(new URL("../examples", import.meta.url));
 
+// The notice is about future SDK releases. Hearth bundles its own, so a user can do nothing with it.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
+
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error) => {
   if (!hasCode(error, "EPIPE")) throw error;

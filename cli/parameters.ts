@@ -1,4 +1,7 @@
-import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../shared/template/value.ts";
+import type { Site } from "../shared/template/diagnostics.ts";
+import type { Document } from "../shared/template/document.ts";
+import { parseJson, stringifyJson } from "../shared/template/json.ts";
+import { EMPTY_MAP, identical, isMap, type Value, type ValueMap } from "../shared/template/value.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { FileFailure, type FileReader, readMapFile } from "./files.ts";
 
@@ -27,13 +30,27 @@ function splitAssignment(text: string): [string, Value] {
 }
 
 async function readParameterFile(path: string, reader: FileReader): Promise<ValueMap> {
-  const { value, at } = await readMapFile(path, reader);
+  const { value: values, at } = parametersSection(await readMapFile(path, reader));
+  for (const [name, value] of values) {
+    // NaN would be sent as null, which stands for the default.
+    if (identical(parseJson(stringifyJson([value])), [value])) continue;
+    throw faultAt(at.child(name), "InvalidParameter", `The value of "${name}" holds NaN. Give a number.`);
+  }
+  return values;
+}
+
+function parametersSection(file: Document<ValueMap>): Document<ValueMap> {
+  const { value, at } = file;
   const misplaced = ENVIRONMENT_SECTIONS.find((section) => value.has(section));
   if (misplaced) {
     const message = `"${misplaced}" belongs in an environment. Pass this file with -e.`;
-    throw new FileFailure({ severity: "error", code: "NotParameters", message, ...at.child(misplaced).position() });
+    throw faultAt(at.child(misplaced), "NotParameters", message);
   }
-  if (value.size !== 1 || !value.has("parameters")) return value;
+  if (value.size !== 1 || !value.has("parameters")) return file;
   const section = value.get("parameters") ?? EMPTY_MAP;
-  return isMap(section) ? section : value;
+  return isMap(section) ? { value: section, at: at.child("parameters") } : file;
+}
+
+function faultAt(at: Site, code: string, message: string): FileFailure {
+  return new FileFailure({ severity: "error", code, message, ...at.position() });
 }

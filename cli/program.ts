@@ -108,7 +108,7 @@ function addSetupCommands(hearth: Command): void {
     .description("Make a token, on the authority of HEARTH_TOKEN if it is set, or else of your AWS credentials.")
     .option("--project <name>", "the project (default: the one in HEARTH_ENDPOINT)")
     .addOption(new Option("--role <role>", "what it may do").choices(["deployer", "reader"]).default("deployer"))
-    .option("--ttl <seconds>", "how long it lasts", wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .option("--ttl <seconds>", "how long it lasts (default: 12 hours)", wholeNumber(1, Number.MAX_SAFE_INTEGER))
     .option("--json", "print the server's whole answer")
     .addHelpText("after", examples("token", "token --role reader --ttl 3600"))
     .action(async (options) => (await import("./commands/token.ts")).token(options));

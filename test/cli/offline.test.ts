@@ -28,6 +28,16 @@ test("a diagnostic has a path from the user's directory, the source line and a c
   expect(code).toBe(1);
 });
 
+test("the source line leaves out a hidden parameter's value", async () => {
+  const cwd = folderWith({
+    "main.yaml": hot("parameters:\n  password: {type: string, hidden: true, constraints: [{length: {min: 12}}]}"),
+    "env.yaml": "parameters:\n  password: hunter2",
+  });
+  const { stderr } = await hearth(["validate", "main.yaml", "-e", "env.yaml"], { cwd });
+  expect(stderr).toContain("  2 |   password: ...\n");
+  expect(stderr).not.toContain("hunter2");
+});
+
 test("a missing file is reported at the line that names it", async () => {
   const cwd = folderWith({ "app/main.yaml": hot("outputs:\n  out: {value: {get_file: gone.sh}}") });
   const { stdout } = await hearth(["validate", "app/main.yaml", "--json"], { cwd });

@@ -76,7 +76,9 @@ test("-P beats a parameter file and splits at the first equals sign", async () =
 });
 
 test.each([
-  ["- a", /must hold a map of names to values, not a list/],
+  ["- a", /must hold a map of names to values, but it holds a list/],
+  ["", /but it is empty/],
+  ["parameters:\n  size: [.nan]", /values:2:3: The value of "size" holds NaN/],
   ["a: 1\nb: [", /values:\d+:\d+: /],
   ["parameters: {}\nresource_registry: {}", /values:2:1: "resource_registry" belongs in an environment/],
 ])("refuses the parameter file %j", async (content, message) => {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { startHost } from "../../local/host.ts";
+import { type Host, startHost } from "../../local/host.ts";
 import { folderWith, hearth, hot } from "./support.ts";
 
 const TOKEN = "cli-test-token-0123456789";
@@ -17,7 +17,7 @@ outputs:
   big: {value: 9007199254740993}
   word: {value: {get_param: a}}`);
 
-let host: Awaited<ReturnType<typeof startHost>>;
+let host: Host;
 beforeAll(async () => {
   host = await startHost({ port: 0, sandbox: true, token: TOKEN });
 });
@@ -87,12 +87,13 @@ test("a failed deployment ends with its root cause and a next step", async () =>
   const run = project("failing", {
     "fails.yaml": hot(`
 resources:
-  word: {type: OS::Heat::Value, properties: {value: many}}
-  number: {type: OS::Heat::Value, properties: {type: number, value: {get_attr: [word, value]}}}`),
+  net: {type: OS::Neutron::Net}
+  subnet: {type: OS::Neutron::Subnet, properties: {network: {get_resource: net}, cidr: 10.0.0.0/24}}`),
   });
+  host.sandbox?.inject({ action: "CreateSubnet", fault: { code: "SubnetLimitExceeded", message: "Too many subnets" } });
   const { code, stdout, stderr } = await run("deploy fails fails.yaml --json");
+  expect(stderr).toMatch(/\nCause: subnet: .*Too many subnets.*\nNext: run "hearth destroy fails"/);
   expect(JSON.parse(stdout).stack_status).toBe("CREATE_FAILED");
-  expect(stderr).toMatch(/\nCause: number: .+\nNext: run "hearth destroy fails"/);
   expect(code).toBe(1);
 });
 
