@@ -1,0 +1,39 @@
+import { done, type PartKind, type Step } from "../../part.ts";
+import { inspect } from "./steps.ts";
+
+export interface AutomaticAddressSpec {
+  readonly interfaceId: string;
+}
+
+/** The public address that EC2 lends a running instance with one interface. It does not count as an Elastic IP. */
+export const automaticAddressPart: PartKind<AutomaticAddressSpec> = {
+  name: "ec2.automatic-address",
+  label: "outbound address",
+  canUpdate: (from, to) => from.interfaceId === to.interfaceId,
+  assume: (_spec, later) => ({ id: later("id") }),
+
+  // EC2 does not report this setting, so `converge` sets it every time.
+  create: async ({ spec }) => idOf(spec),
+  find: async ({ spec }) => [idOf(spec)],
+  async converge(step, id) {
+    await assign(step, true);
+    return done({ id });
+  },
+  async delete(step) {
+    const nic = await step.cloud.describe("networkInterface", step.spec.interfaceId);
+    if (nic && !nic.Association?.AllocationId) await assign(step, false);
+    return done();
+  },
+  observe: (step) => inspect(step, "networkInterface", step.spec.interfaceId, () => done([])),
+};
+
+function idOf({ interfaceId }: AutomaticAddressSpec): string {
+  return `${interfaceId}/automatic-address`;
+}
+
+async function assign({ cloud, spec }: Step<AutomaticAddressSpec>, AssociatePublicIpAddress: boolean): Promise<void> {
+  await cloud.ec2("ModifyNetworkInterfaceAttribute", {
+    NetworkInterfaceId: spec.interfaceId,
+    AssociatePublicIpAddress,
+  });
+}

@@ -1,0 +1,161 @@
+import type { _InstanceType, Instance } from "@aws-sdk/client-ec2";
+import { done, type Facts, MISSING, PartBroken, type PartKind, type Progress, type Step, waiting } from "../../part.ts";
+import { difference, inspect, present, tolerating } from "./steps.ts";
+import { convergeTags, type Tagged, tagDrift, tagsAtCreation, tokenFilter } from "./tags.ts";
+
+export interface InstanceSpec extends Tagged {
+  readonly imageId: string;
+  readonly instanceType: string;
+  readonly keyName: string | undefined;
+  /** In device order. */
+  readonly interfaceIds: readonly string[];
+  /** Only a launch uses these two: a change leaves a running instance alone. User data is in base64. */
+  readonly rootDisk: { readonly device: string; readonly gib: number } | undefined;
+  readonly userData: string | undefined;
+  /** A digest of the author's own user data, and whether a change to it calls for a fresh instance. */
+  readonly script: string;
+  readonly rebuildsForScript: boolean;
+  /** Its floating addresses. They change its public name, so a change has the facts read again. */
+  readonly publicAddresses: readonly string[];
+}
+
+export interface InstanceFacts extends Facts {
+  readonly privateDnsName: string;
+  readonly publicDnsName: string;
+}
+
+type InstanceStep = Step<InstanceSpec>;
+
+export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
+  name: "ec2.instance",
+  label: "instance",
+  usually: { create: 10, delete: 30 },
+  canUpdate: (from, to) =>
+    from.imageId === to.imageId &&
+    from.keyName === to.keyName &&
+    from.interfaceIds[0] === to.interfaceIds[0] &&
+    (from.script === to.script || !to.rebuildsForScript),
+  claims: ({ interfaceIds }) => interfaceIds.map((id) => `the interface ${id}`),
+  dataLost: (_spec, to) => (to ? [] : ["the root disk"]),
+  assume: (_spec, later) => ({
+    id: later("id"),
+    privateDnsName: later("privateDnsName"),
+    publicDnsName: later("publicDnsName"),
+  }),
+
+  async create(step) {
+    const { imageId, instanceType, keyName, interfaceIds, rootDisk, userData } = step.spec;
+    const { Instances } = await step.cloud.ec2("RunInstances", {
+      MinCount: 1,
+      MaxCount: 1,
+      ImageId: imageId,
+      InstanceType: instanceType as _InstanceType,
+      KeyName: keyName,
+      UserData: userData,
+      NetworkInterfaces: interfaceIds.map((NetworkInterfaceId, DeviceIndex) => ({ NetworkInterfaceId, DeviceIndex })),
+      BlockDeviceMappings: rootDisk && [
+        {
+          DeviceName: rootDisk.device,
+          Ebs: { VolumeSize: rootDisk.gib, VolumeType: "gp3", DeleteOnTermination: true },
+        },
+      ],
+      ClientToken: step.token,
+      TagSpecifications: tagsAtCreation(step, "instance", "volume"),
+    });
+    return present(Instances?.[0]?.InstanceId, "the instance's id");
+  },
+  async find(step) {
+    const instances = await step.cloud.list("instance", tokenFilter(step));
+    return instances.filter((one) => stateOf(one) !== "terminated").flatMap((one) => one.InstanceId ?? []);
+  },
+  converge,
+  delete: (step, id) =>
+    inspect(step, "instance", id, async (instance) => {
+      if (stateOf(instance) === "terminated") return done();
+      if (stateOf(instance) !== "shutting-down") await step.cloud.ec2("TerminateInstances", { InstanceIds: [id] });
+      return waiting("the instance is shutting down");
+    }),
+  observe: (step, id) =>
+    inspect(step, "instance", id, (instance) => {
+      if (hasEnded(instance)) return MISSING;
+      return done([
+        ...difference("the state", stateOf(instance), "running"),
+        ...difference("the instance type", instance.InstanceType, step.spec.instanceType),
+        ...unattached(step, instance).map((interfaceId) => `the interface ${interfaceId} was detached`),
+        ...tagDrift(step, instance.Tags),
+      ]);
+    }),
+  suspend: (step, id) =>
+    inspect(step, "instance", id, async (instance) => {
+      if (hasEnded(instance)) return MISSING;
+      return stateOf(instance) === "stopped" ? done() : stop(step, id, instance);
+    }),
+  resume: converge,
+};
+
+function converge(step: InstanceStep, id: string): Promise<Progress<InstanceFacts>> {
+  return inspect(step, "instance", id, async (instance) => {
+    if (hasEnded(instance))
+      throw new PartBroken(`${id} was terminated: ${instance.StateReason?.Message ?? "EC2 gave no reason"}`);
+    const state = stateOf(instance);
+    if (state === "pending") return waiting("the instance is starting");
+    if (state === "stopping") return waiting("the instance is stopping");
+    // Interfaces go before a resize and come after it, so that neither type is asked to hold too many.
+    if (await detachDropped(step, instance)) return waiting("an interface is being detached");
+    if (instance.InstanceType !== step.spec.instanceType) {
+      if (state !== "stopped") return stop(step, id, instance);
+      await step.cloud.ec2("ModifyInstanceAttribute", {
+        InstanceId: id,
+        InstanceType: { Value: step.spec.instanceType },
+      });
+    }
+    if (state === "stopped") {
+      await step.cloud.ec2("StartInstances", { InstanceIds: [id] });
+      return waiting("the instance is starting");
+    }
+    if (await attachNext(step, id, instance)) return waiting("an interface is being attached");
+    await convergeTags(step, id, instance.Tags);
+    return done({ id, privateDnsName: instance.PrivateDnsName ?? "", publicDnsName: instance.PublicDnsName ?? "" });
+  });
+}
+
+function stateOf(instance: Instance): string | undefined {
+  return instance.State?.Name;
+}
+
+function hasEnded(instance: Instance): boolean {
+  return stateOf(instance) === "terminated" || stateOf(instance) === "shutting-down";
+}
+
+async function stop({ cloud }: InstanceStep, id: string, instance: Instance): Promise<Progress<never>> {
+  if (stateOf(instance) === "running") await cloud.ec2("StopInstances", { InstanceIds: [id] });
+  return waiting("the instance is stopping");
+}
+
+function unattached({ spec }: InstanceStep, instance: Instance): string[] {
+  return spec.interfaceIds.filter((id) => !instance.NetworkInterfaces?.some((nic) => nic.NetworkInterfaceId === id));
+}
+
+/** Interfaces that someone else attached are left alone. */
+async function detachDropped({ cloud, spec, previous }: InstanceStep, instance: Instance): Promise<boolean> {
+  const dropped = (instance.NetworkInterfaces ?? []).filter(
+    ({ NetworkInterfaceId: id = "" }) => previous?.interfaceIds.includes(id) && !spec.interfaceIds.includes(id),
+  );
+  for (const { Attachment } of dropped) {
+    if (Attachment?.Status === "detaching") continue;
+    const call = cloud.ec2("DetachNetworkInterface", { AttachmentId: Attachment?.AttachmentId });
+    await tolerating(call, "InvalidAttachmentID.NotFound");
+  }
+  return dropped.length > 0;
+}
+
+async function attachNext(step: InstanceStep, id: string, instance: Instance): Promise<boolean> {
+  const [NetworkInterfaceId] = unattached(step, instance);
+  if (!NetworkInterfaceId) return false;
+  const taken = new Set(instance.NetworkInterfaces?.map((nic) => nic.Attachment?.DeviceIndex));
+  let DeviceIndex = 1;
+  while (taken.has(DeviceIndex)) DeviceIndex++;
+  const call = step.cloud.ec2("AttachNetworkInterface", { InstanceId: id, NetworkInterfaceId, DeviceIndex });
+  await tolerating(call, "InvalidNetworkInterface.InUse");
+  return true;
+}

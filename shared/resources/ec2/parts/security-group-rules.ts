@@ -1,0 +1,72 @@
+import { done, type PartKind, type Step, waiting } from "../../part.ts";
+import { describeRule, type Rule, rulesOf, toPermission } from "../rule.ts";
+import { inspect, tolerating } from "./steps.ts";
+
+export interface RulesSpec {
+  readonly groupId: string;
+  readonly rules: readonly Rule[];
+}
+
+const ACTIONS = {
+  authorize: { ingress: "AuthorizeSecurityGroupIngress", egress: "AuthorizeSecurityGroupEgress" },
+  revoke: { ingress: "RevokeSecurityGroupIngress", egress: "RevokeSecurityGroupEgress" },
+} as const;
+
+/** All the rules of one group. Any other rule found in it is revoked, the allow-all that EC2 starts it with included. */
+export const rulesPart: PartKind<RulesSpec> = {
+  name: "ec2.security-group-rules",
+  label: "security group rules",
+  canUpdate: (from, to) => from.groupId === to.groupId,
+  assume: (_spec, later) => ({ id: later("id") }),
+
+  // A group always has a set of rules, so there is nothing to make, only something to correct.
+  create: async ({ spec }) => idOf(spec),
+  find: async ({ spec }) => [idOf(spec)],
+  converge: (step, id) =>
+    inspect(step, "securityGroup", step.spec.groupId, async (group) => {
+      const actual = rulesOf(group);
+      const [surplus, lacking] = [without(actual, step.spec.rules), without(step.spec.rules, actual)];
+      if (surplus.length + lacking.length === 0) return done({ id });
+      await change(step, "revoke", surplus);
+      await change(step, "authorize", lacking);
+      // One stale rule fails a whole call, so only another look shows that all went in.
+      return waiting("the rules are being changed");
+    }),
+  /** Only rules that name a group hold anything. The others go with their group. */
+  async delete(step) {
+    const group = await step.cloud.describe("securityGroup", step.spec.groupId);
+    const holding = (group ? rulesOf(group) : []).filter((rule) => rule.peerKind === "group");
+    if (holding.length === 0) return done();
+    await change(step, "revoke", holding);
+    return waiting("the rules are being revoked");
+  },
+  observe: (step) =>
+    inspect(step, "securityGroup", step.spec.groupId, (group) =>
+      done([
+        ...without(rulesOf(group), step.spec.rules).map((rule) => `the rule "${describeRule(rule)}" was added`),
+        ...without(step.spec.rules, rulesOf(group)).map((rule) => `the rule "${describeRule(rule)}" was removed`),
+      ]),
+    ),
+};
+
+function idOf({ groupId }: RulesSpec): string {
+  return `${groupId}/rules`;
+}
+
+function without(rules: readonly Rule[], others: readonly Rule[]): Rule[] {
+  const excluded = new Set(others.map(describeRule));
+  return rules.filter((rule) => !excluded.has(describeRule(rule)));
+}
+
+async function change(
+  { cloud, spec }: Step<RulesSpec>,
+  verb: keyof typeof ACTIONS,
+  rules: readonly Rule[],
+): Promise<void> {
+  for (const direction of ["ingress", "egress"] as const) {
+    const IpPermissions = rules.filter((rule) => rule.direction === direction).map(toPermission);
+    if (IpPermissions.length === 0) continue;
+    const call = cloud.ec2(ACTIONS[verb][direction], { GroupId: spec.groupId, IpPermissions });
+    await tolerating(call, "InvalidPermission.Duplicate", "InvalidPermission.NotFound");
+  }
+}

@@ -1,0 +1,41 @@
+import { done, type PartKind } from "../../part.ts";
+import { doneAfter, inspect, present } from "./steps.ts";
+import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
+
+export interface SecurityGroupSpec extends Tagged {
+  readonly vpcId: string;
+  /** Neither can change on EC2, so they stay as they were at first. The tags have the current ones. */
+  readonly name: string;
+  readonly description: string;
+}
+
+/** A group without its rules, which are a part of their own so that two groups can name each other. */
+export const securityGroupPart: PartKind<SecurityGroupSpec> = {
+  name: "ec2.security-group",
+  label: "security group",
+  canUpdate: (from, to) => from.vpcId === to.vpcId,
+  assume: (_spec, later) => ({ id: later("id") }),
+
+  async create(step) {
+    const { GroupId } = await step.cloud.ec2("CreateSecurityGroup", {
+      VpcId: step.spec.vpcId,
+      // Names are unique in a VPC, and must not begin with "sg-".
+      GroupName: `hearth-${permitted(step.spec.name, 200)}-${step.token.slice(0, 8)}`,
+      Description: permitted(step.spec.description, 255),
+      TagSpecifications: tagsAtCreation(step, "security-group"),
+    });
+    return present(GroupId, "the group's id");
+  },
+  find: findByToken("securityGroup"),
+  converge: (step, id) =>
+    inspect(step, "securityGroup", id, async (group) => {
+      await convergeTags(step, id, group.Tags);
+      return done({ id });
+    }),
+  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DeleteSecurityGroup", { GroupId: id })),
+  observe: (step, id) => inspect(step, "securityGroup", id, (group) => done(tagDrift(step, group.Tags))),
+};
+
+function permitted(text: string, length: number): string {
+  return text.slice(0, length).replace(/[^\w .:/()#,@[\]+=&;{}!$*-]/g, "_");
+}

@@ -1,0 +1,46 @@
+import { isUnknown } from "../../../template/unknown.ts";
+import { done, type PartKind, waiting } from "../../part.ts";
+import { rangeOf, toAddress } from "../cidr.ts";
+import { doneAfter, inspect, present } from "./steps.ts";
+import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
+
+export interface SubnetSpec extends Tagged {
+  readonly vpcId: string;
+  readonly cidr: string;
+  readonly zone: string;
+}
+
+const SMALLEST_SUBNET = 16;
+
+export const subnetPart: PartKind<SubnetSpec> = {
+  name: "ec2.subnet",
+  label: "subnet",
+  canUpdate: (from, to) => from.vpcId === to.vpcId && from.cidr === to.cidr && from.zone === to.zone,
+  /** Each /28 in it, so that subnets which overlap in any way have a claim in common. */
+  claims({ vpcId, cidr }) {
+    if (isUnknown(cidr)) return [];
+    const { first, last } = rangeOf(cidr);
+    const length = (last - first + 1) / SMALLEST_SUBNET;
+    return Array.from({ length }, (_, i) => `${toAddress(first + i * SMALLEST_SUBNET)}/28 in ${vpcId}`);
+  },
+  assume: (_spec, later) => ({ id: later("id") }),
+
+  async create(step) {
+    const { Subnet } = await step.cloud.ec2("CreateSubnet", {
+      VpcId: step.spec.vpcId,
+      CidrBlock: step.spec.cidr,
+      AvailabilityZone: step.spec.zone,
+      TagSpecifications: tagsAtCreation(step, "subnet"),
+    });
+    return present(Subnet?.SubnetId, "the subnet's id");
+  },
+  find: findByToken("subnet"),
+  converge: (step, id) =>
+    inspect(step, "subnet", id, async (subnet) => {
+      if (subnet.State !== "available") return waiting("the subnet is not available yet");
+      await convergeTags(step, id, subnet.Tags);
+      return done({ id });
+    }),
+  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DeleteSubnet", { SubnetId: id })),
+  observe: (step, id) => inspect(step, "subnet", id, (subnet) => done(tagDrift(step, subnet.Tags))),
+};

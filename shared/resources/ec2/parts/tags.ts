@@ -1,0 +1,54 @@
+import type { ResourceType, Tag as SdkTag, TagSpecification } from "@aws-sdk/client-ec2";
+import { type Kind, LISTINGS } from "../../../cloud/listings.ts";
+import { type Step, TAGS } from "../../part.ts";
+
+export interface Tag {
+  readonly Key: string;
+  readonly Value: string;
+}
+
+export interface Tagged {
+  /** Those beside the ownership tags. */
+  readonly tags: readonly Tag[];
+}
+
+export function tagValue(tags: readonly SdkTag[] | undefined, key: string): string | undefined {
+  const tag = tags?.find((one) => one.Key === key);
+  return tag && (tag.Value ?? "");
+}
+
+export function tagsAtCreation(step: Step<Tagged>, ...types: readonly ResourceType[]): TagSpecification[] {
+  const ownership = Object.entries(step.tags).map(([Key, Value]) => ({ Key, Value }));
+  return types.map((type) => ({ ResourceType: type, Tags: [...ownership, ...step.spec.tags] }));
+}
+
+export function tokenFilter({ token }: Step<unknown>): Record<string, string> {
+  return { [`tag:${TAGS.token}`]: token };
+}
+
+/** A part's `find`, for the kinds that are tagged as they are made. */
+export function findByToken<K extends Kind>(kind: K): (step: Step<unknown>) => Promise<string[]> {
+  return async (step) =>
+    (await step.cloud.list(kind, tokenFilter(step))).flatMap((one) => LISTINGS[kind].id(one) ?? []);
+}
+
+/** Tags that someone else added are left alone. */
+export async function convergeTags(
+  step: Step<Tagged>,
+  id: string,
+  actual: readonly SdkTag[] | undefined,
+): Promise<void> {
+  const dropped = (step.previous?.tags ?? []).filter(({ Key }) => tagValue(step.spec.tags, Key) === undefined);
+  if (dropped.length > 0)
+    await step.cloud.ec2("DeleteTags", { Resources: [id], Tags: dropped.map(({ Key }) => ({ Key })) });
+  const Tags = unmet(step, actual);
+  if (Tags.length > 0) await step.cloud.ec2("CreateTags", { Resources: [id], Tags });
+}
+
+export function tagDrift(step: Step<Tagged>, actual: readonly SdkTag[] | undefined): string[] {
+  return unmet(step, actual).map(({ Key }) => `the tag ${Key} was changed or removed`);
+}
+
+function unmet({ spec }: Step<Tagged>, actual: readonly SdkTag[] | undefined): Tag[] {
+  return spec.tags.filter(({ Key, Value }) => tagValue(actual, Key) !== Value);
+}

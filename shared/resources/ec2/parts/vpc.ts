@@ -1,0 +1,38 @@
+import { done, type Facts, type PartKind, waiting } from "../../part.ts";
+import { doneAfter, inspect, present } from "./steps.ts";
+import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
+
+export interface VpcSpec extends Tagged {
+  readonly cidr: string;
+}
+
+export interface VpcFacts extends Facts {
+  readonly defaultGroupId: string;
+}
+
+export const vpcPart: PartKind<VpcSpec, VpcFacts> = {
+  name: "ec2.vpc",
+  label: "VPC",
+  canUpdate: (from, to) => from.cidr === to.cidr,
+  assume: (_spec, later) => ({ id: later("id"), defaultGroupId: later("defaultGroupId") }),
+
+  async create(step) {
+    const { Vpc } = await step.cloud.ec2("CreateVpc", {
+      CidrBlock: step.spec.cidr,
+      TagSpecifications: tagsAtCreation(step, "vpc"),
+    });
+    return present(Vpc?.VpcId, "the VPC's id");
+  },
+  find: findByToken("vpc"),
+  converge: (step, id) =>
+    inspect(step, "vpc", id, async (vpc) => {
+      if (vpc.State !== "available") return waiting("the VPC is not available yet");
+      const [group] = await step.cloud.list("securityGroup", { "vpc-id": id, "group-name": "default" });
+      if (!group?.GroupId) return waiting("the VPC has no default security group yet");
+      await step.cloud.ec2("ModifyVpcAttribute", { VpcId: id, EnableDnsHostnames: { Value: true } });
+      await convergeTags(step, id, vpc.Tags);
+      return done({ id, defaultGroupId: group.GroupId });
+    }),
+  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DeleteVpc", { VpcId: id })),
+  observe: (step, id) => inspect(step, "vpc", id, (vpc) => done(tagDrift(step, vpc.Tags))),
+};

@@ -1,0 +1,76 @@
+import type { Context, PropertyPath } from "../context.ts";
+import { assignAddresses, fixAddress } from "./addressing.ts";
+import { ALL_TRAFFIC, carryGroup, NO_TRAFFIC } from "./group-copies.ts";
+import { interfaceLookup } from "./lookups/network-interface.ts";
+import { interfacePart } from "./parts/network-interface.ts";
+import type { Tag } from "./parts/tags.ts";
+import type { Placement } from "./placement.ts";
+import { giveElasticIp } from "./public-addresses.ts";
+import { FLOATING_ADDRESSES, findNamed, type Group, NICS, type Nic, publishNamed } from "./topics.ts";
+
+export interface InterfaceRequest extends Placement {
+  /** Steady, and unique in the resource. */
+  readonly slot: string;
+  /** What templates may call it, beside its id. */
+  readonly name?: string;
+  /** At least one entry. An entry with no address gets one from the subnet's pools. */
+  readonly addresses: readonly { readonly address: string | undefined; readonly path: PropertyPath }[];
+  readonly groups: readonly string[];
+  readonly groupsPath: PropertyPath;
+  /** Undefined follows the network. */
+  readonly portSecurity: boolean | undefined;
+  /** It sends or receives for addresses that are not its own. */
+  readonly forwards: boolean;
+  readonly tags: readonly Tag[];
+}
+
+/** Makes a network interface, with its addresses and security groups, and tells the stack of it. */
+export async function plugInterface(context: Context, request: InterfaceRequest): Promise<Nic> {
+  const { slot, subnet, isExternal, tags } = request;
+  checkFixedAddresses(context, request);
+  const key = `${context.ownId}/${slot}`;
+  const exposed = isExternal || context.read(FLOATING_ADDRESSES, key).length > 0;
+  const isFiltered = request.portSecurity ?? subnet.network.portSecurity;
+  const groups: (string | Group)[] = !isFiltered
+    ? [ALL_TRAFFIC]
+    : request.groups.length > 0
+      ? [...new Set(request.groups)]
+      : [NO_TRAFFIC];
+  const carried = await context.each(groups, (group) =>
+    carryGroup(context, group, { subnet, exposed, path: request.groupsPath }),
+  );
+
+  const addresses = await assignAddresses(
+    context,
+    slot,
+    subnet,
+    request.addresses.map(({ address }) => address),
+  );
+  const groupIds = [...new Set(carried.map(({ groupId }) => groupId))];
+  const spec = { subnetId: subnet.id, addresses, groupIds, sourceDestCheck: isFiltered && !request.forwards, tags };
+  const facts = context.ensure(interfacePart, slot, spec, { needs: carried.flatMap(({ rulesId }) => rulesId ?? []) });
+
+  const plugged: Nic = { ...facts, key, subnet, role: "own", owner: context.name };
+  const nic = isExternal
+    ? { ...plugged, externalIp: giveElasticIp(context, slot, plugged, { yields: false, needs: [] }) }
+    : plugged;
+  publishNamed(context, NICS, { ...nic, name: request.name ?? "" });
+  return nic;
+}
+
+/** One of the stack's ports, or else an interface that exists. */
+export async function findNic(context: Context, reference: string, path: PropertyPath): Promise<Nic> {
+  return findNamed(context, NICS, reference, path) ?? context.lookup(interfaceLookup, reference, path);
+}
+
+function checkFixedAddresses(context: Context, { addresses, subnet, isExternal }: InterfaceRequest): void {
+  for (const { address, path } of addresses) {
+    if (address === undefined) continue;
+    if (isExternal)
+      throw context.unsupported(
+        "EC2 picks public addresses, so one cannot be fixed on an external network. Leave the address out.",
+        path,
+      );
+    fixAddress(context, address, subnet, path);
+  }
+}

@@ -1,0 +1,60 @@
+import { toValueMap } from "../../template/value.ts";
+import { labels } from "../ec2/labels.ts";
+import { addressPart } from "../ec2/parts/address.ts";
+import { findNic } from "../ec2/plug.ts";
+import { expose } from "../ec2/public-addresses.ts";
+import { defineResource } from "../resource-type.ts";
+import { string } from "../schema.ts";
+import * as common from "./common.ts";
+
+export const floatingIp = defineResource({
+  name: "OS::Neutron::FloatingIP",
+  description: "An Elastic IP address, and its association with a port.",
+  properties: {
+    floating_network: string("The external network. Any name will do.", {
+      required: true,
+      alias: "floating_network_id",
+    }),
+    port_id: string("The port that it leads to.", { onChange: "update" }),
+    fixed_ip_address: string("Which of the port's addresses it leads to. By default, the first.", {
+      format: "ip_addr",
+      onChange: "update",
+    }),
+    floating_ip_address: string("The address to ask for.", {
+      format: "ip_addr",
+      unsupported: "EC2 picks the address. Leave it out, and read the floating_ip_address attribute.",
+    }),
+    floating_subnet: string("The external subnet to take it from.", {
+      approximated: "The address comes from Amazon's pool.",
+    }),
+    dns_domain: common.dnsSetting,
+    dns_name: common.dnsSetting,
+    value_specs: common.valueSpecs,
+  },
+  attributes: {
+    fixed_ip_address: "The private address that it leads to.",
+    floating_ip_address: "The public address.",
+    floating_network_id: { description: "The external network, as the template names it.", from: ["floating_network"] },
+    port_id: "The port that it leads to.",
+    router_id: "The router that it is reached by, if that is the stack's.",
+    tenant_id: "The stack's project.",
+  },
+
+  async deploy(context, { floating_network, port_id, fixed_ip_address }) {
+    if (fixed_ip_address && !port_id)
+      throw context.invalid("MissingProperty", "fixed_ip_address needs port_id.", ["fixed_ip_address"]);
+    const address = context.ensure(addressPart, "address", { tags: labels({ Name: context.physicalName }) });
+    const nic = port_id ? await findNic(context, port_id, ["port_id"]) : undefined;
+    const exposure = nic && expose(context, nic, address, fixed_ip_address, ["port_id"]);
+    const attributes = toValueMap({
+      id: address.id,
+      fixed_ip_address: exposure?.privateIp,
+      floating_ip_address: address.publicIp,
+      floating_network_id: floating_network,
+      port_id: nic?.id,
+      router_id: exposure?.routerId,
+      tenant_id: context.project,
+    });
+    return { id: address.id, attributes };
+  },
+});

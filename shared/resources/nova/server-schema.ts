@@ -1,0 +1,153 @@
+import { PORT_OPTIONS } from "../neutron/port-options.ts";
+import { anything, boolean, integer, list, map, type PropertiesOf, record, string } from "../schema.ts";
+
+const NO_VOLUMES =
+  "Hearth does not map block devices. Boot from an image, with a flavor whose root disk is large enough.";
+const NO_DEPLOYMENTS = "Hearth does not send software deployments to servers, so this has no effect.";
+
+export const IMAGE_UPDATE_POLICIES = ["REBUILD", "REPLACE", "REBUILD_PRESERVE_EPHEMERAL"] as const;
+
+const NETWORK = record("An interface.", {
+  network: string("The network to make a port on.", { alias: "uuid" }),
+  subnet: string("The subnet to make a port on."),
+  fixed_ip: string("The address of the port that is made.", { format: "ip_addr" }),
+  port: string("A port to use as it is."),
+  port_extra_properties: record("More about the port that is made.", PORT_OPTIONS),
+  allocate_network: string("With auto, the server goes in the home VPC.", { allowed: ["none", "auto"] }),
+  floating_ip: string("A floating IP for the port.", { unsupported: "Give the floating IP a port_id instead." }),
+  tag: string("A label for the guest to find the interface by.", {
+    approximated: "EC2 shows the guest no such labels. Find the interface by its MAC address.",
+  }),
+});
+
+const BLOCK_DEVICE = {
+  volume_id: string("A volume to attach."),
+  snapshot_id: string("A snapshot to make the volume from."),
+  volume_size: integer("The volume's size, in GiB."),
+  delete_on_termination: boolean("Whether the volume goes with the server."),
+};
+
+export const SERVER_PROPERTIES = {
+  name: string("A name for it, which becomes its Name tag.", { onChange: "update" }),
+  image: string("The image to boot: a name in the profile, an AMI's id, or a well-known distribution.", {
+    onChange: "update",
+  }),
+  image_update_policy: string(
+    "What a change of image does. To rebuild is to launch a new instance on the same interfaces.",
+    {
+      default: "REBUILD",
+      allowed: IMAGE_UPDATE_POLICIES,
+      onChange: "update",
+    },
+  ),
+  flavor: string("Its size: a name in the profile, one of the m1 flavors, or an instance type.", {
+    required: true,
+    onChange: "update",
+  }),
+  flavor_update_policy: string(
+    "What a change of flavor does. A resize stops the instance, and leaves its disk as it is.",
+    {
+      default: "RESIZE",
+      allowed: ["RESIZE", "REPLACE"],
+      onChange: "update",
+    },
+  ),
+  key_name: string("The EC2 key pair to log in with."),
+  availability_zone: string("Its zone. A name that is not EC2's, and not in the profile, means the stack's zone."),
+  networks: list(
+    "Its interfaces, in order. By default, one in the home VPC. A change to the first rebuilds it.",
+    NETWORK,
+    { onChange: "update" },
+  ),
+  security_groups: list(
+    "The security groups of the ports that it makes. By default, the default group.",
+    string("A group's id or name."),
+  ),
+  metadata: map("Keys and values, which become tags. Values that are not strings are written as JSON.", {
+    onChange: "update",
+  }),
+  tags: list("Words to tag it with. On EC2 each is a tag with no value.", string("A tag."), { onChange: "update" }),
+  user_data: string("What cloud-init runs or reads at the first boot.", { default: "", onChange: "update" }),
+  user_data_format: string(
+    "HEAT_CFNTOOLS saves the user data as a script and runs it. The others hand it to cloud-init.",
+    {
+      default: "HEAT_CFNTOOLS",
+      allowed: ["HEAT_CFNTOOLS", "RAW", "SOFTWARE_CONFIG"],
+    },
+  ),
+  user_data_update_policy: string("What a change of user data does.", {
+    default: "REPLACE",
+    allowed: ["REPLACE", "IGNORE", "REBUILD"],
+    onChange: "update",
+  }),
+  admin_user: string("The name of the user that cloud-init makes. As in Heat, it has no effect with RAW user data."),
+  admin_pass: string("The password of the image's default user.", {
+    secret: true,
+    onChange: "update",
+    approximated:
+      "cloud-init sets it for the image's default user, at the first boot only, and it can be read in the instance's user data. Prefer key_name.",
+  }),
+  personality: map("Files to write, by path.", {
+    unsupported: "Hearth does not inject files. Use write_files in cloud-config user data.",
+  }),
+  block_device_mapping: list(
+    "Volumes to boot from or attach.",
+    record("A volume.", { ...BLOCK_DEVICE, device_name: string("Its device, such as vda.", { required: true }) }),
+    { unsupported: NO_VOLUMES },
+  ),
+  block_device_mapping_v2: list(
+    "Disks to boot from or attach.",
+    record("A disk.", {
+      ...BLOCK_DEVICE,
+      device_name: string("Its device, such as vda."),
+      image: string("An image to make the volume from.", { alias: "image_id" }),
+      swap_size: integer("The size of a swap disk, in MiB."),
+      ephemeral_size: integer("The size of a scratch disk, in GiB.", { min: 1 }),
+      ephemeral_format: string("The scratch disk's file system.", { allowed: ["ext2", "ext3", "ext4", "xfs", "ntfs"] }),
+      device_type: string("What the guest sees.", { allowed: ["cdrom", "disk"] }),
+      disk_bus: string("The bus that it is on.", { allowed: ["ide", "lame_bus", "scsi", "usb", "virtio"] }),
+      boot_index: integer("Its place in the boot order."),
+    }),
+    { unsupported: NO_VOLUMES },
+  ),
+  scheduler_hints: anything("Hints on where to run it.", {
+    approximated: "EC2 picks the host, so hints have no effect.",
+  }),
+  config_drive: boolean("Whether metadata comes on a drive.", {
+    default: false,
+    approximated: "EC2 has no config drive. cloud-init reads the same user data from the metadata service.",
+  }),
+  diskConfig: string("How the root disk is partitioned.", {
+    allowed: ["AUTO", "MANUAL"],
+    approximated: "The image decides. Most grow the root partition to fill the disk.",
+  }),
+  reservation_id: string("An id for a set of servers.", {
+    approximated: "EC2 assigns its own, so this has no effect.",
+  }),
+  software_config_transport: string("How the server fetches its deployments.", {
+    default: "POLL_SERVER_CFN",
+    allowed: ["POLL_SERVER_CFN", "POLL_SERVER_HEAT", "POLL_TEMP_URL", "ZAQAR_MESSAGE"],
+    onChange: "update",
+    approximated: NO_DEPLOYMENTS,
+  }),
+  deployment_swift_data: record(
+    "Where in Swift its deployments are kept.",
+    { container: string("The container.", { min: 1 }), object: string("The object.", { min: 1 }) },
+    { onChange: "update", approximated: NO_DEPLOYMENTS },
+  ),
+};
+
+export type ServerProperties = Omit<PropertiesOf<typeof SERVER_PROPERTIES>, "config_drive">;
+
+export const SERVER_ATTRIBUTES = {
+  accessIPv4: "Always empty, as on a Nova server for which none was set.",
+  accessIPv6: "Always empty.",
+  addresses: "For each network, by name and by id, the details of its addresses there.",
+  console_urls: "Always empty.",
+  first_address: "Its first address on the network whose name sorts last.",
+  instance_name: "The instance's id.",
+  name: "Its name.",
+  networks: "For each network, by name and by id, its fixed and floating addresses there.",
+  os_collect_config: "Always empty.",
+  tags: "The words that it is tagged with.",
+};
