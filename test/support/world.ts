@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { inspect } from "node:util";
 import { onTestFinished } from "vitest";
 import { type Host, startHost } from "../../local/host.ts";
 import type { Sandbox } from "../../local/sandbox/sandbox.ts";
@@ -56,7 +57,7 @@ export async function startWorld(): Promise<World> {
 /** Hearth as its users meet it, over HTTP, with an empty cloud and a clock on which waits take no time. */
 export class World {
   readonly clock = new VirtualClock();
-  /** What the host has logged, a line for each message. */
+  /** What the host has logged, an entry for each message. */
   readonly logs: string[] = [];
   host!: Host;
   stateDir!: string;
@@ -166,7 +167,7 @@ export class World {
   }
 
   private async boot(): Promise<void> {
-    const log = (message: string, fields = {}) => this.logs.push(`${message} ${JSON.stringify(fields)}`);
+    const log = (message: string, fields = {}) => this.logs.push(`${message} ${inspect(fields, { depth: null })}`);
     this.host = await startHost({ stateDir: this.stateDir, sandbox: !onMoto, token: TOKEN, clock: this.clock, log });
   }
 

@@ -1,0 +1,193 @@
+import { execFile } from "node:child_process";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { App, Stack } from "aws-cdk-lib";
+import { Match, Template } from "aws-cdk-lib/assertions";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { Hearth } from "../../infra/hearth.ts";
+import { EC2_CHANGE_ACTIONS, EC2_CREATE_ACTIONS } from "../../shared/cloud/actions.ts";
+import { startStandIns } from "./stand-ins.ts";
+
+const run = promisify(execFile);
+const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume"];
+let folder: string;
+let template: Template;
+
+beforeAll(async () => {
+  folder = await mkdtemp(join(tmpdir(), "hearth-"));
+  await run(process.execPath, ["scripts/build.mjs", "--out", folder]);
+  const { context } = JSON.parse(await readFile("cdk.json", "utf8"));
+  const stack = new Stack(new App({ outdir: join(folder, "cdk.out"), context }), "Test");
+  new Hearth(stack, "Hearth", { install: "blue", bundles: join(folder, "functions") });
+  // This throws on a dependency cycle, and on whatever the CDK's validation rules find.
+  template = Template.fromStack(stack);
+}, 180_000);
+
+afterAll(() => rm(folder, { recursive: true }));
+
+const all = (type) => Object.values(template.findResources(type));
+
+function resource(type, id) {
+  const found = Object.entries(template.findResources(type));
+  return found.find(([logicalId]) => logicalId.startsWith(`Hearth${id}`))[1].Properties;
+}
+
+/** A Lambda's policy, with one action and one resource in each row. */
+function rights(lambda) {
+  const { Statement } = resource("AWS::IAM::Policy", `${lambda}Role`).PolicyDocument;
+  return Statement.flatMap(({ Action, Resource, Effect, Condition }) =>
+    [Action]
+      .flat()
+      .flatMap((action) => [Resource].flat().map((arn) => ({ action, on: JSON.stringify(arn), Effect, Condition }))),
+  );
+}
+
+const conditions = (action, type) =>
+  rights("CloudWorker")
+    .filter((right) => right.action === `ec2:${action}` && right.on.includes(`:${type}/*`))
+    .map((right) => right.Condition?.StringEquals);
+
+describe("the template", () => {
+  test("has four Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
+    expect(LAMBDAS.map((id) => resource("AWS::Lambda::Function", id).Timeout)).toEqual([29, 120, 30, 120]);
+    template.resourceCountIs("AWS::Lambda::Function", 4);
+    template.allResourcesProperties("AWS::Lambda::Function", {
+      Runtime: "nodejs24.x",
+      Architectures: ["arm64"],
+      LoggingConfig: { LogGroup: Match.anyValue() },
+      ReservedConcurrentExecutions: Match.absent(),
+    });
+    template.allResourcesProperties("AWS::Logs::LogGroup", { RetentionInDays: 30 });
+  });
+
+  test("keeps the state when the install is destroyed", () => {
+    for (const type of ["AWS::DynamoDB::Table", "AWS::S3::Bucket", "AWS::KMS::Key"]) {
+      template.hasResource(type, { DeletionPolicy: "RetainExceptOnCreate", UpdateReplacePolicy: "Retain" });
+    }
+    template.hasResourceProperties("AWS::DynamoDB::Table", {
+      BillingMode: "PAY_PER_REQUEST",
+      PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+      TimeToLiveSpecification: { AttributeName: "expires", Enabled: true },
+    });
+  });
+
+  test("fixes no name that a second install would collide with", () => {
+    const fixedName = /^(Table|Bucket|Function|Role|StateMachine|LogGroup|Alias)?Name$/;
+    const resources = Object.values(template.toJSON().Resources).filter(({ Type }) => !Type.endsWith("::Permission"));
+    const named = resources.filter(({ Properties = {} }) => Object.keys(Properties).some((key) => fixedName.test(key)));
+    expect(named.map(({ Properties }) => Properties.Name)).toEqual(["blue"]);
+  });
+
+  test("throttles the API, and puts IAM in front of minting tokens", () => {
+    const routes = all("AWS::ApiGatewayV2::Route").map(({ Properties }) => [
+      Properties.RouteKey,
+      Properties.AuthorizationType,
+    ]);
+    expect(Object.fromEntries(routes)).toEqual({ $default: "NONE", "POST /tokens": "AWS_IAM" });
+    template.hasResourceProperties("AWS::ApiGatewayV2::Stage", {
+      StageName: "$default",
+      DefaultRouteSettings: { ThrottlingRateLimit: 50 },
+    });
+  });
+
+  test("runs resume when an execution ends and on a timer", () => {
+    const Targets = [Match.objectLike({ Arn: { "Fn::GetAtt": [Match.stringLikeRegexp("Resume"), "Arn"] } })];
+    const detail = {
+      stateMachineArn: [{ Ref: Match.stringLikeRegexp("Machine") }],
+      status: Match.arrayWith(["SUCCEEDED", "FAILED"]),
+    };
+    template.hasResourceProperties("AWS::Events::Rule", { Targets, EventPattern: { detail } });
+    template.hasResourceProperties("AWS::Events::Rule", { Targets, ScheduleExpression: "rate(1 minute)" });
+  });
+});
+
+describe("the policies", () => {
+  test("let only the worker change EC2, and nobody pass a role or use a wildcard action", () => {
+    const holders = (pattern) => LAMBDAS.filter((id) => rights(id).some(({ action }) => pattern.test(action)));
+    expect(holders(/^ec2:(?!Describe)/)).toEqual(["CloudWorker"]);
+    expect(holders(/^ec2:Describe/)).toEqual(["Api", "Schedule", "CloudWorker"]);
+    expect(holders(/^states:/)).toEqual(["Api", "Resume"]);
+    expect(holders(/^iam:|\*/)).toEqual([]);
+    expect(LAMBDAS.filter((id) => !rights(id).some(({ Effect }) => Effect === "Deny"))).toEqual(["Api"]);
+  });
+
+  test("ask for the install's tag on whatever a call creates or changes, and on nothing that it only refers to", () => {
+    for (const [action, kinds] of Object.entries({ ...EC2_CREATE_ACTIONS, ...EC2_CHANGE_ACTIONS })) {
+      const key = kinds.creates ? "aws:RequestTag/hearth:install" : "aws:ResourceTag/hearth:install";
+      for (const type of kinds.creates ?? kinds.changes) {
+        expect(conditions(action, type), `${action} on ${type}`).toEqual([{ [key]: "blue" }]);
+      }
+      for (const type of kinds.refersTo) expect(conditions(action, type), `${action} on ${type}`).toContain(undefined);
+    }
+    expect(conditions("CreateTags", "*")).toEqual([{ "ec2:CreateAction": Object.keys(EC2_CREATE_ACTIONS) }]);
+  });
+
+  test("fit within IAM's 10,240 characters for a role, even before references are resolved", () => {
+    const { PolicyDocument } = resource("AWS::IAM::Policy", "CloudWorkerRole");
+    expect(JSON.stringify(PolicyDocument).length).toBeLessThan(10_240);
+  });
+});
+
+// The lazy chunks are loaded too, since one invocation does not reach them all.
+const INVOKE = `
+  import { readdirSync } from "node:fs";
+  const { handler } = await import("./index.mjs");
+  const result = await handler(JSON.parse(process.argv[1]), { getRemainingTimeInMillis: () => 29000 });
+  for (const file of readdirSync(".")) await import("./" + file);
+  console.log(JSON.stringify(result ?? null));
+`;
+
+test("the synthesized bundles take a stack from its request to its first call to EC2", async () => {
+  const { environment, table, calls } = await startStandIns();
+  const values = {
+    HEARTH_INSTALL: "blue",
+    HEARTH_TABLE: table,
+    HEARTH_BUCKET: "blobs",
+    HEARTH_KEY: "key",
+    HEARTH_STATE_MACHINE: "arn:aws:states:us-east-1:123456789012:stateMachine:machine",
+  };
+  const inputsOf = (action) => calls.filter((call) => call.action === action).map((call) => call.input);
+
+  async function invoke(id, event) {
+    const { Code, Environment } = resource("AWS::Lambda::Function", id);
+    const cwd = join(folder, "cdk.out", `asset.${Code.S3Key.replace(".zip", "")}`);
+    const variables = Object.keys(Environment.Variables).map((name) => [name, values[name]]);
+    const env = { ...environment, ...Object.fromEntries(variables) };
+    const { stdout } = await run(process.execPath, ["--input-type=module", "-e", INVOKE, JSON.stringify(event)], {
+      cwd,
+      env,
+    });
+    return JSON.parse(stdout.trim().split("\n").at(-1));
+  }
+
+  async function post(path, body, { headers, authorizer, routeKey = "$default" }) {
+    const requestContext = { domainName: "api.example", http: { method: "POST", path }, authorizer };
+    const event = { version: "2.0", routeKey, rawPath: path, rawQueryString: "", requestContext };
+    const reply = await invoke("Api", { ...event, headers: { ...headers }, body: JSON.stringify(body) });
+    expect(reply.statusCode, reply.body).toBe(201);
+    return JSON.parse(reply.body);
+  }
+
+  const authorizer = { iam: { userArn: "arn:aws:iam::123456789012:user/owner" } };
+  const { token } = await post(
+    "/tokens",
+    { project: "admin", role: "deployer" },
+    { authorizer, routeKey: "POST /tokens" },
+  );
+  const address = { type: "OS::Neutron::FloatingIP", properties: { floating_network: "public" } };
+  const hot = { heat_template_version: "2016-10-14", resources: { address } };
+  await post("/v1/admin/stacks", { stack_name: "one", template: hot }, { headers: { "x-auth-token": token } });
+  const [{ name }] = inputsOf("StartExecution");
+
+  await invoke("Resume", {});
+  expect(inputsOf("DescribeExecution")).toEqual([
+    { executionArn: `arn:aws:states:us-east-1:123456789012:execution:machine:${name}` },
+  ]);
+
+  const round = await invoke("Schedule", JSON.parse(inputsOf("StartExecution").at(-1).input));
+  expect(round.next).toBe("work");
+  await invoke("CloudWorker", round.batches[0]);
+  expect(Object.values(inputsOf("AllocateAddress")[0])).toEqual(expect.arrayContaining(["hearth:install", "blue"]));
+});
