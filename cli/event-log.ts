@@ -43,8 +43,8 @@ export class EventLog {
 
   showActivity(): void {
     const { stream, isInteractive } = this.terminal;
-    if (!isInteractive) return;
     this.clearActivity();
+    if (!isInteractive || this.underWay.size === 0) return;
     const seconds = Math.round((Date.now() - this.startedAt) / 1000);
     const text = `${seconds}s, ${count(this.underWay.size, "resource")} in progress: ${[...this.underWay].join(", ")}`;
     // A line that wrapped could not be rubbed out.

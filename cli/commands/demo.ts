@@ -29,9 +29,9 @@ export async function demo(examples: string): Promise<void> {
   stdout.line(
     "\nThe cloud was simulated: nothing was created on AWS, the addresses lead nowhere, and nothing is kept.",
   );
-  printSection("To use a real cloud, with your usual AWS credentials", [
-    ["npx hearth serve", "run Hearth on this machine, or"],
-    ["npx cdk deploy", "install it in your account, from a clone of Hearth; then"],
-  ]);
-  stdout.line(`  npx hearth deploy web ${template}`);
+  stdout.line(`
+To use a real cloud, with your usual AWS credentials:
+  1. Run "hearth serve" on this machine, or install Hearth in your account with "npx cdk deploy".
+  2. Run "hearth deploy web ${template}".
+In a clone of Hearth, the command is "npx hearth".`);
 }

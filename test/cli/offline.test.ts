@@ -30,11 +30,12 @@ test("a diagnostic has a path from the user's directory, the source line and a c
 
 test("the source line leaves out a hidden parameter's value", async () => {
   const cwd = folderWith({
-    "main.yaml": hot("parameters:\n  password: {type: string, hidden: true, constraints: [{length: {min: 12}}]}"),
-    "env.yaml": "parameters:\n  password: hunter2",
+    "main.yaml": hot(
+      "parameters:\n  password: {type: string, hidden: true, default: hunter2, constraints: [{length: {min: 12}}]}",
+    ),
   });
-  const { stderr } = await hearth(["validate", "main.yaml", "-e", "env.yaml"], { cwd });
-  expect(stderr).toContain("  2 |   password: ...\n");
+  const { stderr } = await hearth(["validate", "main.yaml"], { cwd });
+  expect(stderr).toMatch(/\n {2}3 \| +\w+: \.{3}\n/);
   expect(stderr).not.toContain("hunter2");
 });
 
