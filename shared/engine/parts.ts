@@ -71,7 +71,7 @@ export class Parts {
     const busy = candidates.find((part) => part.step);
     if (busy) return { part: busy, waitsFor: [busy.uid] };
     const matching = candidates.filter((part) => isDeepStrictEqual(part.spec, spec));
-    const failure = matching.find((part) => part.outcome?.error)?.outcome;
+    const failure = candidates.find((part) => part.outcome?.error && kind.canUpdate(part.spec, spec))?.outcome;
     if (failure?.error) throw new PartFailure(failure.error, failure.code);
 
     const existing =

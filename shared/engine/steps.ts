@@ -49,7 +49,7 @@ function foldReport(ledger: Ledger, part: PartRecord, step: StepRecord, report: 
     }
     case "waiting":
       ledger.parts.patch(uid, { step: { ...step, waitingFor: report.reason } });
-      explainWait(ledger, part, report.reason);
+      explainWait(ledger, part, `Waiting: ${report.reason.replace(/\.$/, "")}.`);
       break;
     case "absent":
       ledger.parts.patch(uid, { step: undefined, condition: "missing", outcome: { action: step.action } });

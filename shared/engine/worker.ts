@@ -118,7 +118,7 @@ async function remove(job: Job): Promise<Report> {
   const { part, step, kind, input } = job;
   const duplicates = part.uncertain ? (await kind.find(input)).filter((id) => id !== part.id) : [];
   const ids = step.action === "delete" && part.id !== undefined ? [part.id, ...duplicates] : duplicates;
-  const progress = await Promise.all(ids.map((id) => orMissing(id, kind.delete(input, id))));
+  const progress = await Promise.all(ids.map((id) => orMissing(id, deleteOne(job, id))));
   const slow = progress.find((one) => one.state === "waiting");
   if (slow) return slow;
   // What AWS has never listed may be lagging rather than gone, unless an earlier poll was already deleting it.
@@ -126,6 +126,17 @@ async function remove(job: Job): Promise<Report> {
   const isMissing = step.action === "delete" && part.id !== undefined && progress[0]?.state === "missing";
   const neverSeen = !part.facts && (step.waitingFor ?? unlisted.reason) === unlisted.reason;
   return isMissing && neverSeen && isYoung(job, part) ? unlisted : { state: "done" };
+}
+
+/** What no longer exists has no tags, so a policy that asks for ours can answer with a denial instead of NotFound. */
+async function deleteOne({ kind, input }: Job, id: string): Promise<Progress<undefined>> {
+  try {
+    return await kind.delete(input, id);
+  } catch (error) {
+    const isDenied = error instanceof CloudError && error.code === "UnauthorizedOperation";
+    if (isDenied && (await kind.observe(input, id)).state === "missing") return MISSING;
+    throw error;
+  }
 }
 
 async function tend(job: Job): Promise<Report> {
@@ -158,7 +169,7 @@ function orMissing<Result>(id: string, work: Promise<Progress<Result>>): Promise
 }
 
 function notListedYet({ kind, part }: Job): Report & { state: "waiting" } {
-  return { state: "waiting", reason: `Waiting for AWS to list ${kind.label} ${part.id}.` };
+  return { state: "waiting", reason: `AWS does not list ${kind.label} ${part.id} yet` };
 }
 
 function isYoung({ ports }: Job, part: PartRecord | undefined): boolean {

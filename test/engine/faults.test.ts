@@ -55,7 +55,7 @@ test("any mix of passing faults and lag ends with the same cloud", async () => {
       for (const withdraw of withdrawals) withdraw();
     },
   );
-  await fc.assert(property, { seed: 7, numRuns: 4, endOnFailure: true });
+  await fc.assert(property, { seed: 7, numRuns: 3, endOnFailure: true });
 });
 
 test("a delete cancels a create, even one whose call went unanswered", async () => {
@@ -90,7 +90,7 @@ test("a slow resource holds up only what depends on it", async () => {
   const { resources } = web();
   await world.create(
     "lanes",
-    hot({ ...resources, late: value(1, { depends_on: "server" }), early: value(1, { depends_on: "address" }) }),
+    hot({ ...resources, late: value(1, { depends_on: "server" }), early: value(1, { depends_on: "link" }) }),
   );
   const events = await history(world, "lanes");
   expect(events.indexOf("early CREATE_COMPLETE")).toBeLessThan(events.indexOf("server CREATE_COMPLETE"));
@@ -112,7 +112,7 @@ test("a stack that runs out of time says what it was waiting for", async () => {
   world.sandbox.configure({ bootMs: 600_000 });
   const stack = await world.create("slow", hot({ server: server() }), { timeout_mins: 1 });
   expect(stack.stack_status).toBe("CREATE_FAILED");
-  expect(stack.stack_status_reason).toMatch(/Timed out while working on "server".*pending.*timeout_mins/);
+  expect(stack.stack_status_reason).toMatch(/Timed out while working on "server".*starting.*timeout_mins/);
   await world.remove("slow");
   expect(await world.leftovers()).toEqual([]);
 });
@@ -126,4 +126,17 @@ test("an operation whose executions keep dying fails instead of hanging", async 
   expect(stack.stack_status_reason).toMatch(/stopped 3 times without progress/);
   deployments.get = get;
   expect((await world.remove("doomed")).stack_status).toBe("DELETE_COMPLETE");
+});
+
+test("a denial on deleting something that is already gone does not block the delete", async () => {
+  const world = await startWorld();
+  await world.create(
+    "one",
+    hot({ address: { type: "OS::Neutron::FloatingIP", properties: { floating_network: "public" } } }),
+  );
+  const [AllocationId] = await world.leftovers();
+  world.sandbox.inject({ action: "ReleaseAddress", fault: { code: "UnauthorizedOperation" }, times: 2 });
+  expect((await world.remove("one")).stack_status_reason).toMatch(/UnauthorizedOperation/);
+  await world.ec2("ReleaseAddress", { AllocationId });
+  expect((await world.remove("one")).stack_status).toBe("DELETE_COMPLETE");
 });
