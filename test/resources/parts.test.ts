@@ -1,0 +1,132 @@
+import { randomUUID } from "node:crypto";
+import { expect, test } from "vitest";
+import { Sandbox } from "../../local/sandbox/sandbox.ts";
+import { createCloud } from "../../shared/cloud/cloud.ts";
+import { EC2_PARTS } from "../../shared/resources/ec2/index.ts";
+import { imageLookup } from "../../shared/resources/ec2/lookups/image.ts";
+import { stockImage } from "../../shared/resources/ec2/lookups/stock-images.ts";
+import { allowAll } from "../../shared/resources/ec2/rule.ts";
+import { PartBroken, TAGS } from "../../shared/resources/part.ts";
+
+/** One part of every kind on the sandbox, driven as the engine would, with a second passing between steps. */
+async function everyPart() {
+  let now = Date.now();
+  const sandbox = new Sandbox({ now: () => now, behaviour: { bootMs: 2000, stopMs: 2000, terminateMs: 2000 } });
+  const cloud = createCloud({ region: sandbox.region, configure: (client) => sandbox.attach(client) });
+  const parts = [];
+
+  async function finish(part, action) {
+    for (let round = 0; round < 20; round++, now += 1000) {
+      const progress = await part.kind[action](part.step, part.id);
+      if (progress.state !== "waiting") return progress.state === "done" ? progress.result : progress.state;
+    }
+    throw new Error(`${action} of ${part.kind.name} did not end`);
+  }
+  async function make(name, spec) {
+    const [kind, token] = [EC2_PARTS.find((one) => one.name === `ec2.${name}`), randomUUID()];
+    const step = { cloud, spec: { tags: [], ...spec }, previous: undefined, token, tags: { [TAGS.token]: token } };
+    const part = { kind, step, id: await kind.create(step) };
+    parts.push(Object.assign(part, { facts: await finish(part, "converge") }));
+    return part;
+  }
+  function update(part, change) {
+    part.step = { ...part.step, previous: part.step.spec, spec: { ...part.step.spec, ...change } };
+    expect(part.kind.canUpdate(part.step.previous, part.step.spec)).toBe(true);
+    return finish(part, "converge");
+  }
+
+  const { id: vpcId } = await make("vpc", { cidr: "10.0.0.0/16" });
+  await make("cidr-block", { vpcId, cidr: "10.2.0.0/16" });
+  const { id: subnetId } = await make("subnet", { vpcId, cidr: "10.2.0.0/24", zone: "us-east-1a" });
+  const { id: gatewayId } = await make("internet-gateway", {});
+  await make("gateway-attachment", { gatewayId, vpcId });
+  const { id: tableId } = await make("route-table", { vpcId });
+  await make("route", { tableId, destination: "0.0.0.0/0", gatewayId });
+  await make("route-table-association", { tableId, subnetId });
+  const { id: groupId } = await make("security-group", { vpcId, name: "sg-ünï", description: "\n" });
+  const rules = await make("security-group-rules", {
+    groupId,
+    rules: [{ ...allowAll("ingress"), peerKind: "group", peer: groupId }],
+  });
+  const plug = (addresses) =>
+    make("network-interface", { subnetId, addresses, groupIds: [groupId], sourceDestCheck: false });
+  const [first, second] = [await plug(["10.2.0.9"]), await plug([])];
+  await make("automatic-address", { interfaceId: first.id });
+  const image = await imageLookup.ask("Ubuntu 22.04 LTS", { cloud, profile: {} });
+  const instance = await make("instance", {
+    imageId: image.id,
+    instanceType: "t3.small",
+    interfaceIds: [first.id],
+    tags: [{ Key: "old", Value: "1" }],
+  });
+  const { id: allocationId } = await make("address", {});
+  await make("address-association", { allocationId, interfaceId: first.id, privateIp: "10.2.0.9", yields: false });
+  const described = () =>
+    sandbox.call("DescribeInstances", { InstanceIds: [instance.id] }).Reservations[0].Instances[0];
+  return { sandbox, cloud, parts, finish, update, instance, described, rules, first, second };
+}
+
+test("every kind is found by its token, shows no drift, and is gone once deleted", async () => {
+  const { sandbox, parts, finish } = await everyPart();
+  expect(new Set(parts.map((part) => part.kind))).toEqual(new Set(EC2_PARTS));
+  for (const part of parts) {
+    expect(await part.kind.find(part.step), part.kind.name).toEqual([part.id]);
+    expect(await finish(part, "observe"), part.kind.name).toEqual([]);
+  }
+  for (const part of parts.toReversed()) await finish(part, "delete");
+  expect(sandbox.leftovers()).toEqual([]);
+  for (const part of parts) expect(await finish(part, "observe"), part.kind.name).toBe("missing");
+});
+
+test("an instance is resized, retagged and rewired in place", async () => {
+  const { update, instance, described, first, second } = await everyPart();
+  await update(instance, {
+    instanceType: "t3.medium",
+    interfaceIds: [first.id, second.id],
+    tags: [{ Key: "new", Value: "2" }],
+  });
+  expect(described()).toMatchObject({ InstanceType: "t3.medium", State: { Name: "running" } });
+  expect(described().NetworkInterfaces).toHaveLength(2);
+  expect(
+    described()
+      .Tags.map(({ Key }) => Key)
+      .sort(),
+  ).toEqual([TAGS.token, "new"]);
+  await update(instance, { interfaceIds: [first.id] });
+  expect(described().NetworkInterfaces).toHaveLength(1);
+});
+
+test("an instance is suspended and resumed, and is broken once terminated", async () => {
+  const { sandbox, finish, instance, described } = await everyPart();
+  await finish(instance, "suspend");
+  expect(await finish(instance, "observe")).toEqual(["the state is stopped, not running"]);
+  await finish(instance, "resume");
+  expect(described().State.Name).toBe("running");
+  sandbox.call("TerminateInstances", { InstanceIds: [instance.id] });
+  await expect(finish(instance, "converge")).rejects.toThrow(PartBroken);
+});
+
+test("a rule added by hand is reported, and then revoked", async () => {
+  const { sandbox, finish, rules } = await everyPart();
+  const IpPermissions = [{ IpProtocol: "tcp", FromPort: 22, ToPort: 22, IpRanges: [{ CidrIp: "0.0.0.0/0" }] }];
+  sandbox.call("AuthorizeSecurityGroupIngress", { GroupId: rules.step.spec.groupId, IpPermissions });
+  expect(await finish(rules, "observe")).toEqual(['the rule "tcp 22-22 from 0.0.0.0/0" was added']);
+  await finish(rules, "converge");
+  expect(await finish(rules, "observe")).toEqual([]);
+});
+
+test("concurrent describes share a request, which an unknown id does not spoil", async () => {
+  const { sandbox, cloud, first, second } = await everyPart();
+  const before = sandbox.calls.length;
+  const found = await Promise.all([first.id, "eni-0", second.id].map((id) => cloud.describe("networkInterface", id)));
+  expect(found.map((one) => one?.NetworkInterfaceId)).toEqual([first.id, undefined, second.id]);
+  expect(sandbox.calls.length - before).toBe(1);
+});
+
+test("a well-known image is recognised however it is spelt, but a custom build is not taken for one", () => {
+  for (const name of ["ubuntu-22.04", "Ubuntu 22.04 LTS", "ubuntu-jammy-server-cloudimg-amd64"])
+    expect(stockImage(name).pattern).toContain("jammy");
+  expect(stockImage("Rocky Linux 9").pattern).toContain("Rocky-9");
+  for (const name of ["ubuntu-22.04-hardened", "ubuntu-22.04-arm64", "ubuntu", ""])
+    expect(stockImage(name)).toBeUndefined();
+});
