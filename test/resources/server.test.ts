@@ -1,7 +1,13 @@
 import { gunzipSync } from "node:zlib";
+import {
+  CreateKeyPairCommand,
+  DescribeInstanceAttributeCommand,
+  DescribeVolumesCommand,
+  EC2Client,
+} from "@aws-sdk/client-ec2";
 import { load } from "js-yaml";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { World } from "../support/world.ts";
+import { onMoto, World } from "../support/world.ts";
 import { attr, deploy, hot, instanceOf, interfaceOf, network, ref, server } from "./templates.ts";
 
 let world: World;
@@ -11,14 +17,23 @@ beforeAll(async () => {
 });
 afterAll(() => world.close());
 
+/** For calls that Hearth itself never makes. */
+const COMMANDS = {
+  CreateKeyPair: CreateKeyPairCommand,
+  DescribeInstanceAttribute: DescribeInstanceAttributeCommand,
+  DescribeVolumes: DescribeVolumesCommand,
+};
+const ec2 = (action, input) =>
+  onMoto ? new EC2Client({}).send(new COMMANDS[action](input)) : world.ec2(action, input);
+
 async function launched(resource: object) {
   const { id } = await deploy(world, hot({ vm: resource }, { id: ref("vm") }), `s${stacks++}`);
-  const { UserData } = await world.ec2("DescribeInstanceAttribute", { InstanceId: id, Attribute: "userData" });
+  const { UserData } = await ec2("DescribeInstanceAttribute", { InstanceId: id, Attribute: "userData" });
   return { ...(await instanceOf(world, id)), userData: Buffer.from(UserData?.Value ?? "", "base64") };
 }
 
 test("the image, flavor, key, zone, name and metadata reach the instance", async () => {
-  await world.ec2("CreateKeyPair", { KeyName: "mine" });
+  await ec2("CreateKeyPair", { KeyName: "mine" });
   const metadata = { role: "web", ports: [80, 443], "aws:reserved": "x", ec2_properties: { secret_key: "hush" } };
   const instance = await launched(
     server({ name: "web 1", key_name: "mine", availability_zone: "us-east-1b", metadata, tags: ["blue"] }),
@@ -27,13 +42,15 @@ test("the image, flavor, key, zone, name and metadata reach the instance", async
     ImageId: await world.imageId(),
     InstanceType: "t3.small",
     KeyName: "mine",
-    Placement: { AvailabilityZone: "us-east-1b" },
   });
+  expect((await interfaceOf(world, instance.NetworkInterfaces[0].NetworkInterfaceId)).AvailabilityZone).toBe(
+    "us-east-1b",
+  );
   const tags = instance.Tags.filter(({ Key }) => !Key.startsWith("hearth:")).map(
     ({ Key, Value }) => `${Key}=${Value ?? ""}`,
   );
   expect(tags.sort()).toEqual(["Name=web 1", "blue=", "ports=[80, 443]", "role=web"]);
-  const { Volumes } = await world.ec2("DescribeVolumes", { VolumeIds: [instance.BlockDeviceMappings[0].Ebs.VolumeId] });
+  const { Volumes } = await ec2("DescribeVolumes", { VolumeIds: [instance.BlockDeviceMappings[0].Ebs.VolumeId] });
   expect(Volumes[0].Size).toBe(20);
   expect(instance.userData).toHaveLength(0);
 });
@@ -60,10 +77,10 @@ test("by default, user data is saved beside the resource's metadata, and run", a
 });
 
 test("a password beside RAW user data makes a MIME message, the same each time", async () => {
-  const resource = server({ user_data: "#!/bin/sh\ntrue", user_data_format: "RAW", admin_pass: "hush" });
+  const resource = server({ user_data: "#!/bin/sh\ntrue", user_data_format: "RAW", admin_pass: "1_000" });
   const text = String((await launched(resource)).userData);
   const [, ours, theirs] = text.split(`\n--${/boundary="(.*)"/.exec(text)[1]}`);
-  expect(ours).toContain("\n\n#cloud-config\npassword: hush\n");
+  expect(ours).toContain('\n\n#cloud-config\npassword: "1_000"\n');
   expect(theirs).toMatch(/\n\n#!\/bin\/sh\ntrue$/);
   expect(String((await launched(resource)).userData)).toBe(text);
 });

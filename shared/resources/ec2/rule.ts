@@ -14,6 +14,8 @@ export interface Rule {
 }
 
 export const ALL_PROTOCOLS = "-1";
+const EVERY_PORT = -1;
+const WITH_PORTS = new Set(["tcp", "udp", "icmp", "icmpv6", "58"]);
 
 export function allowAll(direction: Rule["direction"]): Rule {
   return { direction, protocol: ALL_PROTOCOLS, from: undefined, to: undefined, peerKind: "cidr", peer: ANYWHERE };
@@ -43,11 +45,13 @@ export function toPermission({ protocol, from, to, peerKind, peer }: Rule): IpPe
     group: { UserIdGroupPairs: [{ GroupId: peer }] },
     "prefix-list": { PrefixListIds: [{ PrefixListId: peer }] },
   };
-  return { IpProtocol: protocol, FromPort: from, ToPort: to, ...peers[peerKind] };
+  const ports = protocol !== ALL_PROTOCOLS && { FromPort: from ?? EVERY_PORT, ToPort: to ?? EVERY_PORT };
+  return { IpProtocol: protocol, ...ports, ...peers[peerKind] };
 }
 
 function fromPermission(direction: Rule["direction"], permission: IpPermission): Rule[] {
-  const { IpProtocol: protocol = ALL_PROTOCOLS, FromPort: from, ToPort: to } = permission;
+  const { IpProtocol: protocol = ALL_PROTOCOLS, FromPort, ToPort } = permission;
+  const [from, to] = WITH_PORTS.has(protocol) ? [FromPort, ToPort] : [];
   const naming = (peerKind: Rule["peerKind"], peer = ""): Rule => ({ direction, protocol, from, to, peerKind, peer });
   return [
     ...(permission.IpRanges ?? []).map((one) => naming("cidr", one.CidrIp)),

@@ -15,6 +15,8 @@ export interface Boot {
 const MOST_BYTES = 16 * 1024;
 const CFNTOOLS = "/var/lib/heat-cfntools";
 const PATH = ["user_data"];
+// cloud-init reads YAML 1.1, in which a bare 1_000 is a number.
+const YAML_STYLE = { forceQuotes: true, quotingType: '"', lineWidth: -1 } as const;
 
 export function digestOf(text: string): string {
   return isUnknown(text) ? text : createHash("sha256").update(text).digest("hex");
@@ -35,7 +37,7 @@ export function encodeUserData(context: Context, boot: Boot): string | undefined
 
 function compose(context: Context, boot: Boot): string {
   const config = ownConfig(context, boot);
-  const ours = Object.keys(config).length > 0 ? `#cloud-config\n${dump(config, { lineWidth: -1 })}` : "";
+  const ours = Object.keys(config).length > 0 ? `#cloud-config\n${dump(config, YAML_STYLE)}` : "";
   const theirs = boot.format === "HEAT_CFNTOOLS" ? "" : boot.userData;
   // Theirs comes last, so that it wins where both set a key.
   return ours && theirs ? multipart([ours, theirs]) : ours || theirs;

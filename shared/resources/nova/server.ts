@@ -33,7 +33,10 @@ export async function deployServer(
   properties: ServerProperties,
   wiring: Partial<Wiring> = {},
 ): Promise<Deployed> {
-  const { image, networks, security_groups: groups, user_data: userData, user_data_format: format } = properties;
+  const { networks, security_groups: groups, user_data: userData, user_data_format: format } = properties;
+  // A mapping may stand in for the image, and the schema has already refused it.
+  const bootsFromVolume = properties.block_device_mapping.length + properties.block_device_mapping_v2.length > 0;
+  const image = properties.image || (bootsFromVolume ? UNKNOWN : undefined);
   if (!image) throw context.invalid("MissingProperty", "A server needs an image.", ["image"]);
   const name = properties.name || context.physicalName;
   const machine = await resolveMachine(context, { ...properties, image });
