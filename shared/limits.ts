@@ -8,6 +8,8 @@ export const LIMITS = {
   tokenSeconds: 366 * 24 * 60 * 60,
   resourcesPerRootStack: 10_000,
   nestingDepth: 10,
+  /** The properties of all of one group's members, as JSON. */
+  groupCharacters: 64 * 1024 * 1024,
   /** Lists and maps inside one another, in YAML or JSON. */
   documentDepth: 100,
   /** What the aliases of one YAML document stand for, counting each value as 16 bytes plus its text. */
@@ -15,6 +17,16 @@ export const LIMITS = {
   integerDigits: 4300,
   /** Of a string that a function builds. */
   textCharacters: 16 * 1024 * 1024,
+  /** Entries of resource_registry that are tried to find what one type means. */
+  registrySteps: 100,
+  /** Resource names with wildcards in resource_registry. */
+  registryPatterns: 200,
+  /** What all the calls in one expression give, counting each value as 16 bytes plus its text. */
+  expressionBytes: 32 * 1024 * 1024,
+  /** Copies of its template that one `repeat` makes. */
+  repeatItems: 100_000,
+  /** What one call reads in looking for placeholders: about their number times the length of the text. */
+  searchedCharacters: 256 * 1024 * 1024,
   patternCharacters: 10_000,
   /** For one match of a pattern that needs backtracking. */
   patternMilliseconds: 250,

@@ -1,6 +1,6 @@
 import { isStackId, rootIdOf } from "../../shared/engine/stack-id.ts";
 import type { StackRecord, State } from "../../shared/engine/state.ts";
-import { entityNotFound } from "./errors.ts";
+import { ApiError, entityNotFound } from "./errors.ts";
 import { type ProjectRequest, pathParameter } from "./request.ts";
 
 export const STACK_NAME = /^[a-zA-Z][\w.-]{0,254}$/;
@@ -17,6 +17,16 @@ export async function addressedStack(request: ProjectRequest): Promise<Found> {
   const found = await stackById(request, pathParameter(request, "id"));
   if (found?.stack.name !== name) throw entityNotFound("Stack", name);
   return found;
+}
+
+/** The same, for a request that only a root stack that still exists can take. */
+export async function addressedRoot(request: ProjectRequest): Promise<Found> {
+  const found = await addressedStack(request);
+  const { state, stack } = found;
+  if (isDeleted(stack)) throw entityNotFound("Stack", stack.name);
+  if (!stack.parent) return found;
+  const message = `The stack ${stack.name} is nested, and changes only with its root stack, ${state.root.id}.`;
+  throw new ApiError(400, "NotSupported", message);
 }
 
 /** The stack that the path gives by name or id. A deleted stack keeps its id, but not its name. */

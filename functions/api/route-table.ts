@@ -5,7 +5,7 @@ import { listOutputs, showOutput } from "./routes/outputs.ts";
 import { putProfile, showProfile } from "./routes/profile.ts";
 import { listResources, showMetadata, showResource } from "./routes/resources.ts";
 import { listStacks, listStacksInDetail } from "./routes/stack-list.ts";
-import { createStack, deleteStack, showStack } from "./routes/stacks.ts";
+import { createStack, deleteStack, showStack, updateStack } from "./routes/stacks.ts";
 import { mintToken } from "./routes/tokens.ts";
 import { validateTemplate } from "./routes/validate.ts";
 import { listVersions } from "./routes/versions.ts";
@@ -28,11 +28,15 @@ export const ROUTES: readonly Route[] = [
   projectRoute("GET", "/stacks/detail", listStacksInDetail),
 
   projectRoute("GET", LOOKUP, redirectTo("")),
+  projectRoute("PUT", LOOKUP, redirectTo("")),
+  projectRoute("PATCH", LOOKUP, redirectTo("")),
   projectRoute("DELETE", LOOKUP, redirectTo("")),
   projectRoute("GET", `${LOOKUP}/resources`, redirectTo("/resources")),
   projectRoute("GET", `${LOOKUP}/events`, redirectTo("/events")),
 
   projectRoute("GET", STACK, showStack),
+  projectRoute("PUT", STACK, updateStack("PUT")),
+  projectRoute("PATCH", STACK, updateStack("PATCH")),
   projectRoute("DELETE", STACK, deleteStack),
   projectRoute("GET", `${STACK}/outputs`, listOutputs),
   projectRoute("GET", `${STACK}/outputs/{output}`, showOutput),

@@ -1,7 +1,10 @@
 import * as z from "zod";
+import type { Settings } from "../../shared/engine/admission.ts";
+import type { UpdateRequest } from "../../shared/engine/update.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { Bundle } from "../../shared/template/bundle.ts";
 import { EMPTY_MAP, type ValueMap } from "../../shared/template/value.ts";
+import { type ProjectRequest, readBody } from "./request.ts";
 
 const map = z.custom<ValueMap>((value) => value instanceof Map, "must be a JSON object.");
 const text = z.string("must be a string.");
@@ -59,4 +62,34 @@ export function toBundle(fields: z.output<typeof bundleFields>): Bundle {
     environmentFiles: fields.environment_files ?? [],
     parameters: fields.parameters ?? EMPTY_MAP,
   };
+}
+
+const patchFields = operationFields.extend({
+  template: document.nullish(),
+  clear_parameters: z.array(text, "must be a list of parameter names.").nullish(),
+});
+
+/** Those that the request leaves out are undefined. */
+export function toSettings(
+  fields: Pick<z.output<typeof operationFields>, "tags" | "timeout_mins" | "disable_rollback">,
+): Partial<Settings> {
+  return {
+    tags: fields.tags ? [...new Set(fields.tags)] : undefined,
+    // Heat reads 0 as "the default".
+    timeoutMinutes: fields.timeout_mins || undefined,
+    rollsBack: typeof fields.disable_rollback === "boolean" ? !fields.disable_rollback : undefined,
+  };
+}
+
+/** A PUT says everything, and a PATCH only what changes. */
+export function readUpdate(request: ProjectRequest, method: "PUT" | "PATCH"): UpdateRequest {
+  if (method === "PUT") {
+    const fields = readBody(request, operationFields);
+    const settings = toSettings(fields);
+    return { ...settings, tags: settings.tags ?? [], bundle: toBundle(fields) };
+  }
+  const fields = readBody(request, patchFields);
+  const { templateName: name, ...sent } = toBundle({ ...fields, template: "" });
+  const template = fields.template ? { source: fields.template, name } : undefined;
+  return { ...toSettings(fields), changes: { ...sent, template, clearParameters: fields.clear_parameters ?? [] } };
 }

@@ -1,4 +1,5 @@
 import { secretAttributes } from "../resources/attributes.ts";
+import { anyNestedTemplate } from "../resources/heat/nested-template.ts";
 import type { ResourceType } from "../resources/resource-type.ts";
 import type { ResourceDefinition } from "../template/blueprint.ts";
 import { Problems, Refusal } from "../template/diagnostics.ts";
@@ -29,7 +30,12 @@ export function beginResource(run: Run, frame: Frame, definition: ResourceDefini
     [...(current ? [current] : []), ...lives].find((life) => canBecome(run, life, wanted)) ??
     addResource(ledger, frame.stackId, definition);
   if (current && current.uid !== chosen.uid) run.retire(current);
-  rehearsal?.origins.set(chosen.uid, { problems, at: definition.at, propertiesAt: definition.propertiesAt });
+  rehearsal?.origins.set(chosen.uid, {
+    problems,
+    label: definition.label ?? definition.name,
+    at: definition.at,
+    propertiesAt: definition.propertiesAt,
+  });
 
   const purpose = purposeOf(chosen, wanted);
   addVisit(ledger, chosen.uid, purpose);
@@ -85,6 +91,10 @@ function isAllowed(
     const message = `The deletion policy of ${subject} is Snapshot, but ${definition.type} has nothing to take one of. Use Delete or Retain.`;
     problems.error("InvalidDeletionPolicy", message, definition.at);
     return false;
+  }
+  if (target.updatePolicy.size > 0 && type.name !== anyNestedTemplate.name) {
+    const message = `The update policy of ${subject} has no effect: Hearth changes all that it can at once.`;
+    problems.warn("Approximated", message, definition.at.child("update_policy"));
   }
   if (current?.implementation !== type.name || current.physicalId === undefined) return true;
   const frozen = changedProperties(type, current.properties, target.properties).filter(

@@ -4,7 +4,7 @@ import type { ResourceDefinition } from "../template/blueprint.ts";
 import { outlook } from "./announcements.ts";
 import { beginResource } from "./begin.ts";
 import type { Frame } from "./frame.ts";
-import { openNested } from "./open-stack.ts";
+import { type Owner, openNested } from "./open-stack.ts";
 import { evaluateOutputs } from "./outputs.ts";
 import { deployResource, isDue } from "./perform.ts";
 import type { Run } from "./run.ts";
@@ -24,6 +24,7 @@ async function deployStack(run: Run, frame: Frame): Promise<boolean> {
     ledger.visits.get(ledger.current(frame.stackId, name)?.uid)?.state === "done";
   // Dependencies come first in this order, so a chain of resources that need no cloud settles in one pass.
   for (const definition of frame.order) {
+    if (run.rehearsal?.problems.isPastLimit) return false;
     const visit = ledger.visits.get(ledger.current(frame.stackId, definition.name)?.uid);
     // Only a rehearsal meets a cycle. It then waits for nothing, so as to find the other faults as well.
     const mayBegin =
@@ -35,26 +36,21 @@ async function deployStack(run: Run, frame: Frame): Promise<boolean> {
   return frame.order.every(({ name }) => isDone(name));
 }
 
-async function continueResource(run: Run, frame: Frame, { name }: ResourceDefinition): Promise<void> {
+async function continueResource(run: Run, frame: Frame, definition: ResourceDefinition): Promise<void> {
+  const { name } = definition;
   const record = run.ledger.current(frame.stackId, name);
   const visit = run.ledger.visits.get(record?.uid);
   const type = frame.types.get(name);
   if (!record || !visit || !type || visit.again || !isDue(run, visit)) return;
   await deployResource(run, record.uid, type, {
     outlook: (topic, key) => outlook(run, frame, name, topic, key),
-    nest: (nested, stackName) => deployNested(run, frame, record.uid, nested, stackName),
+    nest: (nested, stackName) => deployNested(run, { frame, definition, record }, nested, stackName),
   });
 }
 
-async function deployNested(
-  run: Run,
-  parent: Frame,
-  uid: string,
-  nested: Nested,
-  name: string,
-): Promise<string | undefined> {
+async function deployNested(run: Run, owner: Owner, nested: Nested, name: string): Promise<string | undefined> {
   const { ledger } = run;
-  const frame = await openNested(run, parent, ledger.resources.require(uid), nested, name);
+  const frame = await openNested(run, owner, nested, name);
   const { stackId } = frame;
   if (ledger.visits.require(stackId).state === "done") return stackId;
   if (!(await deployStack(run, frame))) return undefined;

@@ -1,10 +1,8 @@
 import { LIMITS } from "../limits.ts";
-import { checkCustomConstraints } from "../resources/constraints.ts";
 import type { Nested } from "../resources/context.ts";
-import type { Blueprint, Program, Template } from "../template/blueprint.ts";
+import type { Blueprint, Program, ResourceDefinition } from "../template/blueprint.ts";
 import { Problems, Refusal, TemplateError } from "../template/diagnostics.ts";
-import { UNKNOWN } from "../template/unknown.ts";
-import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
+import { bindMembers, bindTemplate } from "./bind.ts";
 import { buildFrame, type Frame, type FrameSource } from "./frame.ts";
 import { addResource, addStack, addVisit } from "./records.ts";
 import type { Run } from "./run.ts";
@@ -19,15 +17,25 @@ export function openRoot(run: Run, program: Program): Promise<Frame> {
   const stackId = run.ledger.root.id;
   return open(run, program, stackId, async () => {
     const problems = run.rehearsal?.problems ?? new Problems();
-    const bound = await bind(run, stackId, program.template, program.parameters, [], problems);
+    const bound = await bindTemplate(
+      run,
+      { stackId, template: program.template, values: program.parameters, secret: [] },
+      problems,
+    );
     return { ...bound, stackId, parent: undefined, registry: program.registry, problems, allSecret: false };
   });
 }
 
+/** The resource that a stack is nested behind. */
+export interface Owner {
+  readonly frame: Frame;
+  readonly definition: ResourceDefinition;
+  readonly record: ResourceRecord;
+}
+
 export function openNested(
   run: Run,
-  parent: Frame,
-  owner: ResourceRecord,
+  { frame: parent, definition, record }: Owner,
   nested: Nested,
   name: string,
 ): Promise<Frame> {
@@ -35,24 +43,16 @@ export function openNested(
     const message = `Stacks may be nested ${LIMITS.nestingDepth} deep at most. Does a template include itself?`;
     throw new TemplateError("LimitExceeded", message);
   }
-  const stackId = owner.nestedStackId ?? addNestedStack(run, owner, name);
-  return open(run, owner.properties, stackId, async () => {
-    const problems = (run.rehearsal ? parent.problems : new Problems()).within(owner.name);
-    const common = { stackId, parent, registry: parent.registry.within(owner.type, owner.name), problems };
-    if ("template" in nested) {
-      const bound = await bind(run, stackId, nested.template, nested.parameters, owner.secretProperties, problems);
-      return { ...common, ...bound, allSecret: false };
-    }
-    const resources = new Map(nested.members().map((member) => [member.name, member]));
-    const blueprint = { parameters: EMPTY_MAP, resources, outputs: [], needsZones: false };
-    return {
-      ...common,
-      template: undefined,
-      blueprint,
-      secretParameters: [],
-      allSecret: owner.secretProperties.length > 0,
-      zones: null,
-    };
+  const stackId = record.nestedStackId ?? addNestedStack(run, record, name);
+  return open(run, record.properties, stackId, async () => {
+    const problems = (run.rehearsal ? parent.problems : new Problems()).within(record.name);
+    const secret = record.secretProperties;
+    const bound =
+      "template" in nested
+        ? await bindTemplate(run, { stackId, template: nested.template, values: nested.parameters, secret }, problems)
+        : bindMembers(nested.members(), definition);
+    const registry = parent.registry.within(record.type, record.name);
+    return { ...bound, stackId, parent, registry, problems, allSecret: !bound.template && secret.length > 0 };
   });
 }
 
@@ -72,38 +72,6 @@ async function open(run: Run, inputs: object, stackId: string, source: () => Pro
   frames.set(inputs, { key, frame });
   if (!ledger.visits.get(stackId)) enrol(run, frame);
   return frame;
-}
-
-async function bind(
-  run: Run,
-  stackId: string,
-  template: Template,
-  values: ValueMap,
-  secret: readonly string[],
-  problems: Problems,
-): Promise<Pick<FrameSource, "template" | "blueprint" | "secretParameters" | "zones">> {
-  const { ledger, options, rehearsal } = run;
-  const stack = {
-    id: stackId,
-    name: ledger.stacks.require(stackId).name,
-    project: ledger.root.project,
-    region: options.ports?.region ?? UNKNOWN,
-  };
-  const partial = rehearsal?.partial === true && stackId === ledger.root.id;
-  const blueprint = template.instantiate({ values, secret: new Set(secret), partial, stack }, problems);
-  const definitions = [...template.parameters.values()];
-  const secretParameters = definitions
-    .filter(({ name, hidden }) => hidden || secret.includes(name))
-    .map(({ name }) => name);
-  for (const parameter of definitions.filter(({ customConstraints }) => customConstraints.length > 0)) {
-    const value = blueprint.parameters.get(parameter.name) ?? UNKNOWN;
-    const ask = run.lookups.get.bind(run.lookups);
-    await checkCustomConstraints(
-      { parameter, value, secret: secretParameters.includes(parameter.name), ask },
-      problems,
-    );
-  }
-  return { template, blueprint, secretParameters, zones: null };
 }
 
 /** Once in an operation: makes the stack's records match its blueprint's list of resources. */

@@ -9,6 +9,7 @@ import type { Deployment, Ports, Reservation } from "./ports.ts";
 import { rehearse } from "./rehearse.ts";
 import { newRootId } from "./stack-id.ts";
 import { ADMISSION_MS } from "./timing.ts";
+import { beginUpdate, type UpdateRequest } from "./update.ts";
 
 // What users can ask of a stack. Each is recorded, and returns, before any of the work is done.
 
@@ -34,6 +35,18 @@ export async function createStack(ports: Ports, request: CreateRequest): Promise
   ledger.patchRoot({ deployment: await ports.deployments.put(id, deployment) });
   await launch(ports, ledger);
   return { id, diagnostics };
+}
+
+/** Accepted in every failed state. */
+export async function updateStack(ports: Ports, rootId: string, request: UpdateRequest): Promise<Accepted> {
+  let warnings: readonly Diagnostic[] = [];
+  await changeStack(ports, rootId, async (ledger) => {
+    const { deployment, diagnostics } = await admit(ports, ledger, await beginUpdate(ports, ledger, request));
+    warnings = diagnostics;
+    ledger.patchRoot({ deployment: await ports.deployments.put(rootId, deployment) });
+    return (await launch(ports, ledger)) !== undefined;
+  });
+  return { id: rootId, diagnostics: warnings };
 }
 
 /** Accepted in every state. It cancels whatever is running. */

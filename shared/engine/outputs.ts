@@ -10,7 +10,9 @@ import type { OutputRecord } from "./state.ts";
 const HOPELESS = new Set(["UnknownResource", "UnknownAttribute", "LimitExceeded"]);
 
 export function evaluateOutputs(run: Run, frame: Frame): OutputRecord[] {
-  return frame.blueprint.outputs.map((output) => evaluateOutput(run, frame, output));
+  return frame.blueprint.outputs.flatMap((output) =>
+    run.rehearsal?.problems.isPastLimit ? [] : evaluateOutput(run, frame, output),
+  );
 }
 
 function evaluateOutput(

@@ -132,7 +132,7 @@ function report({ ledger, rehearsal }: Run, uid: string, error: unknown): void {
   const fault = error instanceof PartClash ? new TemplateError("Clash", error.message) : error;
   if (!origin || !(fault instanceof TemplateError)) throw error;
   const record = ledger.resources.require(uid);
-  const message = `Resource "${record.name}": ${presentable(ledger, record, fault.message)}`;
+  const message = `Resource "${origin.label}": ${presentable(ledger, record, fault.message)}`;
   origin.problems.add(fault.severity, fault.code, message, fault.at ?? origin.at);
 }
 

@@ -1,5 +1,13 @@
 import type { Profile } from "../profile.ts";
-import type { ChooseOptions, Context, EnsureOptions, Nested, PropertyPath, Topic } from "../resources/context.ts";
+import type {
+  ChooseOptions,
+  CompleteStack,
+  Context,
+  EnsureOptions,
+  Nested,
+  PropertyPath,
+  Topic,
+} from "../resources/context.ts";
 import type { Lookup } from "../resources/lookup.ts";
 import type { Facts, PartKind } from "../resources/part.ts";
 import { type Site, TemplateError } from "../template/diagnostics.ts";
@@ -74,6 +82,10 @@ export class ResourceContext implements Context {
 
   get metadata(): ValueMap {
     return this.record.metadata;
+  }
+
+  get storedAttributes(): ValueMap {
+    return this.record.attributes;
   }
 
   get purpose(): Context["purpose"] {
@@ -198,17 +210,29 @@ export class ResourceContext implements Context {
     throw SUSPENDED;
   }
 
-  async nest(nested: Nested): Promise<string> {
+  async nest(nested: Nested): Promise<CompleteStack> {
     const id = this.surroundings ? await this.surroundings.nest(nested, this.physicalName) : this.record.nestedStackId;
-    if (id !== undefined) return id;
+    if (id !== undefined) return this.run.ledger.stacks.require(id);
     this.held = true;
     throw SUSPENDED;
   }
 
+  earlierMembers(): readonly ResourceRecord[] {
+    const { ledger } = this.run;
+    const isNew = ({ uid, action }: ResourceRecord): boolean =>
+      action === "INIT" || ledger.visits.get(uid)?.purpose === "create";
+    return ledger.resourcesOf(this.record.nestedStackId).filter((member) => !isNew(member));
+  }
+
   warn(code: string, message: string, path?: PropertyPath): void {
     const at = this.site(path);
-    const problems = this.run.rehearsal?.origins.get(this.uid)?.problems;
-    if (at) problems?.warn(code, `Resource "${this.name}": ${presentable(this.run.ledger, this.record, message)}`, at);
+    const origin = this.run.rehearsal?.origins.get(this.uid);
+    if (at)
+      origin?.problems.warn(
+        code,
+        `Resource "${origin.label}": ${presentable(this.run.ledger, this.record, message)}`,
+        at,
+      );
   }
 
   invalid(code: string, message: string, path?: PropertyPath): Error {

@@ -12,6 +12,7 @@ import type { Index } from "./table.ts";
 /** Where a resource's faults are reported. */
 export interface Origin {
   readonly problems: Problems;
+  readonly label: string;
   readonly at: Site;
   readonly propertiesAt: Site;
 }

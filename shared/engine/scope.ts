@@ -1,5 +1,5 @@
 import { hasAttribute } from "../resources/attributes.ts";
-import { RESOURCE_TYPES } from "../resources/registry.ts";
+import { storedType } from "../resources/registry.ts";
 import type { NestedStack, ResourceType } from "../resources/resource-type.ts";
 import { didYouMean, TemplateError } from "../template/diagnostics.ts";
 import { type Expression, evaluate, type FacadePart, type Scope } from "../template/expression.ts";
@@ -55,7 +55,10 @@ class StackScope implements Scope {
     const record = this.finished(resource);
     const type = this.frame.types.get(resource);
     if (!record || !type) return UNKNOWN;
-    const names = Object.keys(type.attributes).filter((name) => name !== "show");
+    // A group's `attributes` means nothing without a name after it.
+    const isPlain = (name: string): boolean =>
+      name !== "show" && !(name === "attributes" && type.hasDynamicAttribute?.(name));
+    const names = Object.keys(type.attributes).filter(isPlain);
     return new Map(names.map((name) => [name, this.attributeOf(record, type, name, [])]));
   }
 
@@ -92,8 +95,11 @@ class StackScope implements Scope {
 
   private attributeOf(record: ResourceRecord, type: ResourceType, name: string, path: ValueList): Value {
     if (this.run.rehearsal?.undecided.has(record.uid)) return UNKNOWN;
-    const nested = record.nestedStackId && type.nestedAttribute?.(this.nestedStack(record.nestedStackId), name, path);
-    if (record.nestedStackId && nested !== undefined) return nested;
+    const nested =
+      record.nestedStackId && name !== "show"
+        ? type.nestedAttribute?.(this.nestedStack(record.nestedStackId), name, path)
+        : undefined;
+    if (nested !== undefined) return nested;
     if (record.secretAttributes.includes(name)) this.readSecret = true;
     const fallback = name === "show" && record.attributes.size > 0 ? record.attributes : null;
     return selectPath(record.attributes.get(name) ?? fallback, path) ?? null;
@@ -106,7 +112,7 @@ class StackScope implements Scope {
       const record = ledger.current(stackId, name);
       if (record) return record;
       throw new TemplateError(
-        "UnknownResource",
+        "UnknownMember",
         `The nested stack has no resource named "${name}".${didYouMean(name, stack.members)}`,
       );
     };
@@ -119,7 +125,7 @@ class StackScope implements Scope {
             name,
             stack.outputs.map((one) => one.name),
           );
-          throw new TemplateError("UnknownAttribute", `The nested template has no output "${name}".${hint}`);
+          throw new TemplateError("UnknownMemberAttribute", `The nested template has no output "${name}".${hint}`);
         }
         if (output.error)
           throw new TemplateError("OutputFailed", `The nested output "${name}" failed: ${output.error}`);
@@ -129,18 +135,18 @@ class StackScope implements Scope {
       reference: (name) => this.referenceOf(member(name)),
       attribute: (name, attribute, path) => {
         const record = member(name);
-        const type = RESOURCE_TYPES.get(record.implementation);
+        const type = storedType(record.implementation);
         if (!type) return UNKNOWN;
-        requireAttribute(type, name, attribute);
+        requireAttribute(type, name, attribute, "UnknownMemberAttribute");
         return this.attributeOf(record, type, attribute, path);
       },
     };
   }
 }
 
-function requireAttribute(type: ResourceType, resource: string, name: string): void {
+function requireAttribute(type: ResourceType, resource: string, name: string, code = "UnknownAttribute"): void {
   if (hasAttribute(type, name)) return;
   const names = Object.keys(type.attributes);
   const hint = didYouMean(name, names) || (names.length > 0 ? ` It has ${names.join(", ")}.` : "");
-  throw new TemplateError("UnknownAttribute", `Resource "${resource}" has no attribute "${name}".${hint}`);
+  throw new TemplateError(code, `Resource "${resource}" has no attribute "${name}".${hint}`);
 }

@@ -57,7 +57,7 @@ export function evaluateTarget(
   const properties = type.acceptsAnything ? new Map(written) : checkProperties(type.properties, written, findings);
   for (const { severity, code, predicate, path } of findings) {
     sound &&= severity === "warning";
-    const message = `Property "${formatPath(path)}" of resource "${definition.name}" ${predicate}`;
+    const message = `Property "${formatPath(path)}" of resource "${definition.label ?? definition.name}" ${predicate}`;
     problems.add(severity, code, message, siteOf(definition.propertiesAt, path));
   }
   const tainted = given.secret.map((name) => currentName(type.properties, name) ?? name);

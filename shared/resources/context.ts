@@ -1,6 +1,6 @@
 import type { Profile } from "../profile.ts";
-import type { ResourceDefinition, Template } from "../template/blueprint.ts";
-import type { ValueMap } from "../template/value.ts";
+import type { Template } from "../template/blueprint.ts";
+import type { Value, ValueMap } from "../template/value.ts";
 import type { Lookup } from "./lookup.ts";
 import type { Facts, PartKind } from "./part.ts";
 
@@ -28,10 +28,27 @@ export interface ChooseOptions {
   readonly retryOn?: string;
 }
 
+/** A resource that a type makes up for its nested stack. */
+export interface Member {
+  readonly name: string;
+  readonly type: string;
+  readonly properties: ValueMap;
+  readonly metadata?: ValueMap;
+  readonly dependsOn?: readonly string[];
+  /** Where in the owner's properties these two were written. */
+  readonly typeFrom: PropertyPath;
+  readonly propertiesFrom: PropertyPath;
+}
+
+export interface CompleteStack {
+  readonly id: string;
+  readonly name: string;
+  readonly outputs: readonly { name: string; value: Value; secret: boolean; error?: string }[];
+}
+
 /** What to nest: a template with its parameters, or members that the type made up. */
 export type Nested =
-  | { readonly template: Template; readonly parameters: ValueMap }
-  | { readonly members: () => readonly ResourceDefinition[] };
+  { readonly template: Template; readonly parameters: ValueMap } | { readonly members: () => readonly Member[] };
 
 /**
  * What a resource type can do while it is deployed. Its `deploy` function is replayed from the top whenever something
@@ -47,6 +64,8 @@ export interface Context {
   readonly project: string;
   readonly profile: Profile;
   readonly metadata: ValueMap;
+  /** Its attributes as of the last time that it completed. */
+  readonly storedAttributes: ValueMap;
   /** `revisit`: its properties are as they were, and it is run to see whether its parts and notes still fit. */
   readonly purpose: "create" | "update" | "revisit" | "delete" | "suspend" | "resume";
   readonly rehearsing: boolean;
@@ -81,8 +100,10 @@ export interface Context {
   lookup<Answer>(lookup: Lookup<Answer>, argument: string, path?: PropertyPath): Promise<Answer>;
   /** Returns once this many seconds have passed since work on the resource began. */
   sleep(seconds: number): void;
-  /** Returns the id of the nested stack, once it is complete. */
-  nest(nested: Nested): Promise<string>;
+  /** Returns once the nested stack is complete. */
+  nest(nested: Nested): Promise<CompleteStack>;
+  /** What its nested stack held before this operation. */
+  earlierMembers(): readonly { readonly name: string; readonly reference: Value }[];
 
   warn(code: string, message: string, path?: PropertyPath): void;
   /** An error to throw: the template is wrong. */

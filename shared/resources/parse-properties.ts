@@ -107,6 +107,11 @@ const KINDS: Readonly<Record<PropertyKind, { wanted: string; convert(value: Valu
   map: { wanted: "a map", convert: (value) => (isMap(value) ? value : undefined) },
 };
 
+/** Undefined if the value is not of that kind, and cannot be taken as one. */
+export function convertTo(kind: PropertyKind, value: Value): Value | undefined {
+  return KINDS[kind].convert(value);
+}
+
 function toNumber(value: Value): bigint | number | undefined {
   if (typeof value === "string") return parsePythonNumber(value);
   if (typeof value === "boolean") return BigInt(value);

@@ -1,13 +1,19 @@
 import type { ResourceDefinition, TypeRegistry } from "../template/blueprint.ts";
 import { didYouMean, type Problems, TemplateError } from "../template/diagnostics.ts";
 import { EC2_PARTS, EC2_TYPES } from "./ec2/index.ts";
-import { value } from "./heat/value.ts";
+import { HEAT_TYPES } from "./heat/index.ts";
+import { anyNestedTemplate, templateAsType } from "./heat/nested-template.ts";
 import type { PartKind } from "./part.ts";
 import type { ResourceType } from "./resource-type.ts";
 
-export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([value, ...EC2_TYPES]);
+export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([...HEAT_TYPES, ...EC2_TYPES]);
 
 const PART_KINDS: ReadonlyMap<string, PartKind> = byName(EC2_PARTS);
+
+/** The type of a stored resource. Undefined if it never got as far as having one. */
+export function storedType(implementation: string): ResourceType | undefined {
+  return implementation === anyNestedTemplate.name ? anyNestedTemplate : RESOURCE_TYPES.get(implementation);
+}
 
 export function partKind(name: string): PartKind {
   const kind = PART_KINDS.get(name);
@@ -21,15 +27,15 @@ function byName<Item extends { readonly name: string }>(items: readonly Item[]):
 
 export function resolveType(
   registry: TypeRegistry,
-  { name, type: written }: ResourceDefinition,
+  { name, label = name, type: written }: ResourceDefinition,
   problems: Problems,
 ): ResourceType {
   const resolved = registry.resolve(written, name, problems);
-  const type = typeof resolved === "string" ? RESOURCE_TYPES.get(resolved) : undefined;
+  const type = typeof resolved === "string" ? RESOURCE_TYPES.get(resolved) : templateAsType(resolved);
   if (type) return type;
   const hint = didYouMean(written, RESOURCE_TYPES.keys());
   throw new TemplateError(
     "UnknownType",
-    `Resource "${name}" has the type "${written}", which Hearth does not know.${hint}`,
+    `Resource "${label}" has the type "${written}", which Hearth does not know.${hint}`,
   );
 }

@@ -80,6 +80,8 @@ export interface ResourceDefinition {
   readonly externalId?: string;
   /** Other resources of this blueprint, whether named outright or in a function. All of them exist. */
   readonly dependsOn: readonly string[];
+  /** What messages call it, if not its name. All members of a group go by the group's, so a fault is told once. */
+  readonly label?: string;
   /** Its definition is faulty, which has been reported, or its condition is unknown. It is not looked into. */
   readonly undecided?: boolean;
 }
@@ -97,4 +99,6 @@ export interface TypeRegistry {
   resolve(type: string, resource: string, problems: Problems): string | Template;
   /** The registry of the stack nested behind a resource. */
   within(type: string, resource: string): TypeRegistry;
+  /** Where a resource must pause ("pre-create" to "post-delete"), and what it may not undergo ("update", "replace"). */
+  controls(resource: string): { readonly hooks: readonly string[]; readonly restrictedActions: readonly string[] };
 }

@@ -99,6 +99,12 @@ export class Problems {
     return Object.values(this.found).flatMap((found) => [...found.values()].sort(inReadingOrder));
   }
 
+  /** Once one limit is broken there is no sense in spending more on the request. */
+  get isPastLimit(): boolean {
+    for (const { code } of this.found.error.values()) if (code === "LimitExceeded") return true;
+    return false;
+  }
+
   get blocksDeployment(): boolean {
     return this.found.error.size + this.found.unsupported.size > 0;
   }

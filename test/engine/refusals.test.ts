@@ -70,3 +70,20 @@ test("every fault is reported at once, and none that merely follows from another
     { code: "UnknownProperty", line: 6 },
   ]);
 });
+
+test.each([
+  ["dns_name", "web-1.example.org", "-web"],
+  ["dns_domain", "example.org.", "example.org"],
+  ["rel_dns_name", "web", "web."],
+  ["iso_8601", "2030-02-28T12:00:00+01:00", "2030-02-30"],
+  ["timezone", "Europe/Oslo", "Europe/Atlantis"],
+  ["nova.flavor", "m1.small", "m1.colossal"],
+])("the custom constraint %s takes %s but not %s", async (custom_constraint, good, bad) => {
+  const template = {
+    heat_template_version: "rocky",
+    parameters: { given: { type: "string", constraints: [{ custom_constraint }] } },
+  };
+  const statusFor = async (given: string) =>
+    (await world.call("POST", "/validate", { template, parameters: { given } })).status;
+  expect([await statusFor(good), await statusFor(bad)]).toEqual([200, 400]);
+});

@@ -110,6 +110,17 @@ export class World {
     return this.settle(name);
   }
 
+  /** Updates by PUT and waits for the end. Throws if the request is refused. */
+  async update(name: string, template: string | object, extra: object = {}): Promise<ShownStack> {
+    await this.expect(202, "PUT", this.path(name), { template, ...extra });
+    return this.settle(name);
+  }
+
+  async patch(name: string, changes: object): Promise<ShownStack> {
+    await this.expect(202, "PATCH", this.path(name), changes);
+    return this.settle(name);
+  }
+
   async remove(name: string): Promise<ShownStack> {
     this.ids.set(name, (await this.show(name)).id);
     await this.expect(204, "DELETE", this.path(name));

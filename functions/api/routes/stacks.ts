@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { ApiError, entityNotFound } from "../errors.ts";
-import { addressedStack, isDeleted, STACK_NAME } from "../find-stack.ts";
+import { addressedRoot, addressedStack, STACK_NAME } from "../find-stack.ts";
 import type { Reply } from "../reply.ts";
 import { type ProjectRequest, readBody } from "../request.ts";
-import { operationFields, toBundle } from "../stack-body.ts";
+import { operationFields, readUpdate, toBundle, toSettings } from "../stack-body.ts";
 import { diagnosticsView, link, stackUrl } from "../views/common.ts";
 import { stackDetail } from "../views/stack.ts";
 
@@ -18,14 +17,14 @@ function operations(): Promise<typeof import("../../../shared/engine/operations.
 export async function createStack(request: ProjectRequest): Promise<Reply> {
   const fields = readBody(request, createFields);
   const name = fields.stack_name;
+  const { tags = [], timeoutMinutes, rollsBack = false } = toSettings(fields);
   const { id, diagnostics } = await (await operations()).createStack(request.ports, {
     project: request.project,
     name,
     bundle: toBundle(fields),
-    tags: [...new Set(fields.tags)],
-    // Heat reads 0 as "the default".
-    timeoutMinutes: fields.timeout_mins || undefined,
-    rollsBack: fields.disable_rollback === false,
+    tags,
+    timeoutMinutes,
+    rollsBack,
   });
   const location = stackUrl(request.endpoint, { name, id });
   const stack = { id, links: [link("self", location)] };
@@ -37,13 +36,20 @@ export async function showStack(request: ProjectRequest): Promise<Reply> {
   return { body: { stack: stackDetail(request, await addressedStack(request), withOutputs) } };
 }
 
+export function updateStack(method: "PUT" | "PATCH"): (request: ProjectRequest) => Promise<Reply> {
+  return async (request) => {
+    const { stack } = await addressedRoot(request);
+    const { diagnostics } = await (await operations()).updateStack(
+      request.ports,
+      stack.id,
+      readUpdate(request, method),
+    );
+    return { status: 202, body: { code: 202, title: "Accepted", diagnostics: diagnosticsView(diagnostics) } };
+  };
+}
+
 export async function deleteStack(request: ProjectRequest): Promise<Reply> {
-  const { state, stack } = await addressedStack(request);
-  if (isDeleted(stack)) throw entityNotFound("Stack", stack.name);
-  if (stack.parent) {
-    const message = `The stack ${stack.name} is nested, and is deleted with its root stack, ${state.root.id}.`;
-    throw new ApiError(400, "NotSupported", message);
-  }
+  const { stack } = await addressedRoot(request);
   await (await operations()).deleteStack(request.ports, stack.id);
   return { status: 204 };
 }
