@@ -35,3 +35,9 @@ export function missingFile(files: Bundle["files"], name: string, problems: Prob
 export function namesTemplate(type: string): boolean {
   return /\.(?:ya?ml|template|json)$/.test(type);
 }
+
+/** The key that the file names in a resource_registry start from: its `base_url`, or else the environment's `file`. */
+export function registryBase(registry: ValueMap, file: string): string {
+  const base = registry.get("base_url");
+  return typeof base === "string" && base !== "" ? resolveKey(`${base}/environment`, file) : file;
+}

@@ -1,7 +1,7 @@
 import { Problems } from "../template/diagnostics.ts";
 import { readDocument } from "../template/document.ts";
 import { isList, isMap, type Value } from "../template/value.ts";
-import { namesTemplate, resolveKey } from "./files.ts";
+import { namesTemplate, registryBase, resolveKey } from "./files.ts";
 
 export interface FileReference {
   /** Resolved against the key of the file that names it. An absolute path or a URL is left as written. */
@@ -16,12 +16,14 @@ export function referencedFiles(text: string, key: string, role: "template" | "e
   const document = readDocument(text, key, new Problems())?.value;
   if (!isMap(document)) return [];
   const references = new Map<string, FileReference>();
+  const registry = document.get("resource_registry") ?? null;
+  const base = role === "environment" && isMap(registry) ? registryBase(registry, key) : key;
   const found: Found = (name, role) => {
-    const resolved = resolveKey(name, key);
+    const resolved = resolveKey(name, base);
     if (references.get(resolved)?.role !== "template") references.set(resolved, { key: resolved, role });
   };
   if (role === "template") searchTemplate(document, found);
-  else searchRegistry(document.get("resource_registry") ?? null, found);
+  else searchRegistry(registry, found);
   return [...references.values()];
 }
 

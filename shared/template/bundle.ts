@@ -8,7 +8,9 @@ export interface Bundle {
   /** By opaque key. Hearth never opens a key as a path or URL. */
   readonly files: ReadonlyMap<string, string | ValueMap>;
   readonly environment: string | ValueMap;
-  /** Keys of `files`, merged in order over `environment` and `parameters`. */
+  /** Keys of `files`, merged in order over `parameters`. If there are any, they take the place of `environment`. */
   readonly environmentFiles: readonly string[];
   readonly parameters: ValueMap;
+  /** After a PATCH: the merged environment that the stack had, which everything above overlays. */
+  readonly inherited?: ValueMap;
 }

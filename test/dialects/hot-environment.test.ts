@@ -4,16 +4,26 @@ import { run } from "./harness.ts";
 
 const EMPTY = "heat_template_version: rocky\n";
 
-test("values come from files, the request, the environment, its defaults, then the template", () => {
-  const declared = [..."abcde"].map((name) => `${name}: {type: string, default: template}`);
-  const { blueprint, faults } = run(`${EMPTY}parameters: {${declared}}`, {
-    environment: "parameters: {a: env, b: env, c: env}\nparameter_defaults: {c: default, d: default, other: 1}",
-    parameters: { a: "request", b: "request", c: null },
-    files: { one: "parameters: {a: first}", two: "parameters: {a: second}" },
-    environmentFiles: ["one", "two"],
+const FOUR = `${EMPTY}parameters: {${[..."abcd"].map((name) => `${name}: {type: string, default: template}`)}}`;
+
+test("values come from the request, the environment, its defaults, then the template", () => {
+  const { blueprint, faults } = run(FOUR, {
+    environment: "parameters: {a: env, b: env}\nparameter_defaults: {b: default, c: default, d: null, other: 1}",
+    parameters: { a: "request" },
   });
   expect(faults).toEqual([]);
-  expect([...blueprint.parameters.values()].slice(0, 5)).toEqual(["second", "request", "env", "default", "template"]);
+  expect([...blueprint.parameters.values()].slice(0, 4)).toEqual(["request", "env", "default", "template"]);
+});
+
+test("files beat the request, and take the place of the environment", () => {
+  const { blueprint, faults } = run(FOUR, {
+    environment: "parameters: {a: env, c: env}",
+    parameters: { a: "request", b: "request" },
+    files: { one: "parameters: {a: first}", two: "parameters:\n  a: second\n  b: null\n  stray: 1" },
+    environmentFiles: ["one", "two"],
+  });
+  expect(faults).toEqual(["IgnoredKey@1", "UnknownParameter@4"]);
+  expect([...blueprint.parameters.values()].slice(0, 3)).toEqual(["second", "request", "template"]);
 });
 
 test("what an environment gets wrong, or Hearth does not carry out, is named at its line", () => {

@@ -1,115 +1,188 @@
 import type { Bundle } from "../../template/bundle.ts";
-import type { Problems, Site } from "../../template/diagnostics.ts";
+import { Problems, type Site } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
-import { isTruthy, type Value, type ValueMap } from "../../template/value.ts";
+import { EMPTY_MAP, isList, isMap, isTruthy, type Value, type ValueMap } from "../../template/value.ts";
 import { missingFile } from "../files.ts";
-import { asMap, checkKeys, fields, readMapDocument, unsupported, wrongKind } from "../shape.ts";
+import { asMap, checkKeys, field, fields, readMapDocument, wrongKind } from "../shape.ts";
+import { undeclared } from "./binding.ts";
+import { Declarations } from "./declarations.ts";
+import { mergeValues, readStrategies, SettledStrategies, type Strategies } from "./merge-strategies.ts";
+import { applyRegistry, mergeRegistries, RegistryReader } from "./registry-section.ts";
 
-/** A resource_registry entry. A template file that it names is looked for beside the environment, `file`. */
-export interface Mapping {
-  readonly target: string;
-  readonly file: string;
+const VALUE_SECTIONS = ["parameters", "parameter_defaults"] as const;
+const UNUSED_SECTIONS: ReadonlyMap<string, string> = new Map([
+  ["encrypted_param_names", "Mark the parameters as hidden instead."],
+  ["event_sinks", "Read the stack's events from the API instead."],
+]);
+const SECTIONS = [...VALUE_SECTIONS, "resource_registry", "parameter_merge_strategies", ...UNUSED_SECTIONS.keys()];
+const MASK = "******";
+
+/** One environment, or several that are merged. */
+interface Layer {
+  readonly parameters: Map<string, Document>;
+  readonly parameter_defaults: Map<string, Document>;
+  registry: Document<ValueMap>;
+  readonly strategies: Strategies;
+  readonly unused: Map<string, Value>;
 }
 
 /** The request's parameters and all environments, merged. */
 export class Environment {
-  readonly parameters = new Map<string, Document>();
-  readonly defaults = new Map<string, Document>();
-  readonly registry = new Map<string, Mapping>();
-  /** Parameters that a file added to others. Heat drops those that the template does not declare. */
-  readonly optional = new Set<string>();
+  readonly parameters: ReadonlyMap<string, Document>;
+  readonly defaults: ReadonlyMap<string, Document>;
+  /** The resource_registry section. File names in it are keys of the bundle's files. */
+  readonly registry: ValueMap;
 
-  /** As the API shows it. */
-  toValue(): ValueMap {
+  constructor(
+    private readonly merged: Layer,
+    private readonly declarations: Declarations,
+  ) {
+    const given = (values: Map<string, Document>): Map<string, Document> =>
+      new Map([...values].filter(([, { value }]) => value !== null));
+    this.parameters = given(merged.parameters);
+    this.defaults = given(merged.parameter_defaults);
+    this.registry = merged.registry.value;
+  }
+
+  /** As one environment. With `masked`, as the API shows it: without the values that any template hides. */
+  toValue({ masked }: { masked: boolean }): ValueMap {
+    const shown = (name: string, value: Value): Value =>
+      masked && this.declarations.find(name)?.hidden ? MASK : value;
     const values = (section: Map<string, Document>): ValueMap =>
-      new Map(Array.from(section, ([name, { value }]) => [name, value]));
-    const mappings = Array.from(this.registry, ([type, { target }]) => [type, target] as const);
+      new Map(Array.from(section, ([name, { value }]) => [name, shown(name, value)]));
     return new Map<string, Value>([
-      ["parameters", values(this.parameters)],
-      ["parameter_defaults", values(this.defaults)],
-      ["resource_registry", new Map<string, Value>([...mappings, ["resources", new Map()]])],
-      ["encrypted_param_names", []],
-      ["event_sinks", []],
+      ...VALUE_SECTIONS.map((name) => [name, values(this.merged[name])] as const),
+      ["resource_registry", new Map([["resources", EMPTY_MAP], ...this.registry])],
+      ...Array.from(UNUSED_SECTIONS.keys(), (name) => [name, this.merged.unused.get(name) ?? []] as const),
     ]);
   }
 }
 
-interface Source {
-  readonly name: string;
-  readonly file: string;
-  readonly problems: Problems;
+/** `entry` is the template that the environment is for. It also stands for the request, which has no text. */
+export function readEnvironment(bundle: Bundle, entry: Document<ValueMap>, problems: Problems): Environment {
+  const declarations = new Declarations(entry.value, bundle.files);
+  const reader = new EnvironmentReader(bundle, declarations, entry.at.child("parameters"), problems);
+  return new Environment(reader.read(), declarations);
 }
 
-const SECTIONS = new Map<string, (section: Document, into: Environment, source: Source) => void>([
-  ["parameters", mergeParameters],
-  ["parameter_defaults", (section, into, source) => overlay(into.defaults, entries(section, source))],
-  ["resource_registry", mergeRegistry],
-  ["parameter_merge_strategies", checkStrategies],
-  ["encrypted_param_names", ignore("Mark the parameters as hidden instead.")],
-  ["event_sinks", ignore("Read the stack's events from the API instead.")],
-]);
+class EnvironmentReader {
+  private readonly registries: RegistryReader;
+  private readonly strategies = new SettledStrategies();
 
-/** `at` stands for the request, which has no text of its own. */
-export function readEnvironment(bundle: Bundle, at: Site, problems: Problems): Environment {
-  const environment = new Environment();
-  merge(bundle.environment, "environment", environment, problems);
-  overlay(
-    environment.parameters,
-    Array.from(bundle.parameters, ([name, value]) => [name, { value, at }]),
-  );
-  for (const file of bundle.environmentFiles) {
-    const source = bundle.files.get(file);
-    if (source !== undefined) merge(source, file, environment, problems);
-    else problems.error("MissingFile", missingFile(bundle.files, file, problems).message, at);
+  constructor(
+    private readonly bundle: Bundle,
+    private readonly declarations: Declarations,
+    private readonly at: Site,
+    private readonly problems: Problems,
+  ) {
+    this.registries = new RegistryReader(bundle.files, problems);
   }
-  return environment;
-}
 
-function merge(source: string | ValueMap, file: string, into: Environment, problems: Problems): void {
-  const document = readMapDocument(source, file, "An environment", problems);
-  if (!document) return;
-  checkKeys(document, [...SECTIONS.keys()], "An environment", problems);
-  for (const [name, section] of fields(document)) SECTIONS.get(name)?.(section, into, { name, file, problems });
-}
-
-function entries(section: Document, { name, problems }: Source): [string, Document][] {
-  const map = asMap(section, `The environment's ${name} section`, problems);
-  return map ? fields(map) : [];
-}
-
-/** Null counts as absent, so it never hides an earlier value. */
-function overlay(values: Map<string, Document>, added: readonly [string, Document][]): void {
-  for (const [name, entry] of added) if (entry.value !== null) values.set(name, entry);
-}
-
-function mergeParameters(section: Document, into: Environment, source: Source): void {
-  const added = entries(section, source);
-  if (into.parameters.size > 0) {
-    for (const [name] of added) if (!into.parameters.has(name)) into.optional.add(name);
+  read(): Layer {
+    const request = this.request();
+    const result = this.layer(this.bundle.inherited ?? EMPTY_MAP, "earlier environment");
+    for (const name of result.parameters.keys()) if (!this.declarations.root.has(name)) result.parameters.delete(name);
+    for (const [name, entry] of request.parameters) {
+      if (this.bundle.inherited && !this.declarations.root.has(name)) this.dropped(name, entry);
+      else result.parameters.set(name, entry);
+    }
+    for (const [name, entry] of request.parameter_defaults) result.parameter_defaults.set(name, entry);
+    for (const [name, value] of request.unused) result.unused.set(name, value);
+    result.registry = { value: applyRegistry(result.registry.value, request.registry.value), at: this.at };
+    return result;
   }
-  overlay(into.parameters, added);
-}
 
-function mergeRegistry(section: Document, into: Environment, source: Source): void {
-  const { file, problems } = source;
-  for (const [type, entry] of entries(section, source)) {
-    const { value: target, at } = entry;
-    if (type === "resources" || type === "base_url") {
-      if (isTruthy(target)) unsupported(`"${type}" in resource_registry`, at, problems);
-    } else if (typeof target === "string") into.registry.set(type, { target, file });
-    else if (target === null) into.registry.delete(type);
-    else wrongKind(`The resource_registry entry "${type}"`, "a type or a file name", entry, problems);
+  /** Clients send their own merge of the files as `environment`, so with files it must not count a second time. */
+  private request(): Layer {
+    const { environment, environmentFiles, files, parameters } = this.bundle;
+    const merged = this.layer(environmentFiles.length > 0 ? EMPTY_MAP : environment, "environment");
+    for (const [name, value] of parameters) merged.parameters.set(name, { value, at: this.at });
+    const layers = environmentFiles.map((file) => {
+      const source = files.get(file);
+      if (source === undefined) {
+        this.problems.error("MissingFile", missingFile(files, file, this.problems).message, this.at);
+      }
+      return this.layer(source ?? EMPTY_MAP, file);
+    });
+    for (const layer of layers) this.merge(merged, layer);
+    if (layers.length > 0) this.warnOfUnusedEnvironment(layers);
+    return merged;
   }
-}
 
-function checkStrategies(section: Document, _into: Environment, source: Source): void {
-  for (const [name, { value, at }] of entries(section, source)) {
-    if (value !== "overwrite") unsupported(`Merging "${name}" by parameter_merge_strategies`, at, source.problems);
+  private merge(merged: Layer, file: Layer): void {
+    for (const section of VALUE_SECTIONS) {
+      const values = merged[section];
+      const isFirst = values.size === 0;
+      for (const [name, entry] of file[section]) {
+        const { value, at } = entry;
+        if (value === null && !isFirst) continue;
+        const strategy =
+          value === null ? "overwrite" : this.strategies.choose(name, file.strategies, at, this.problems);
+        const type = isFirst ? undefined : this.declarations.find(name)?.type;
+        if (isFirst) values.set(name, entry);
+        else if (type) {
+          const old = values.get(name)?.value ?? null;
+          values.set(name, {
+            value: this.problems.attempt(at, () => mergeValues(name, type, strategy, old, value)) ?? value,
+            at,
+          });
+        } else if (section === "parameters") this.dropped(name, entry);
+      }
+    }
+    merged.registry = { value: mergeRegistries(merged.registry.value, file.registry, this.problems), at: this.at };
+    for (const [name, value] of file.unused) merged.unused.set(name, value);
   }
-}
 
-function ignore(advice: string): (section: Document, into: Environment, source: Source) => void {
-  return ({ value, at }, _into, { name, problems }) => {
-    if (isTruthy(value)) problems.warn("IgnoredKey", `The environment's ${name} has no effect. ${advice}`, at);
-  };
+  private layer(source: string | ValueMap, file: string): Layer {
+    const { problems } = this;
+    const document = readMapDocument(source, file, "An environment", problems) ?? { value: EMPTY_MAP, at: this.at };
+    checkKeys(document, SECTIONS, "An environment", problems);
+    const section = (name: string): Document<ValueMap> => {
+      const written = field(document, name);
+      const map = document.value.has(name) ? asMap(written, `The environment's ${name} section`, problems) : undefined;
+      return map ?? { value: EMPTY_MAP, at: written.at };
+    };
+    const registry = section("resource_registry");
+    return {
+      parameters: new Map(fields(section("parameters"))),
+      parameter_defaults: new Map(fields(section("parameter_defaults"))),
+      registry: { value: this.registries.read(registry, file), at: registry.at },
+      strategies: readStrategies(fields(section("parameter_merge_strategies")), problems),
+      unused: this.unusedSections(document),
+    };
+  }
+
+  private unusedSections(document: Document<ValueMap>): Map<string, Value> {
+    const sections = new Map<string, Value>();
+    for (const [name, section] of fields(document)) {
+      const advice = UNUSED_SECTIONS.get(name);
+      if (advice === undefined) continue;
+      if (!isList(section.value)) wrongKind(`The environment's ${name} section`, "a list", section, this.problems);
+      else if (isTruthy(section.value)) {
+        this.problems.warn("IgnoredKey", `The environment's ${name} has no effect. ${advice}`, section.at);
+        sections.set(name, section.value);
+      }
+    }
+    return sections;
+  }
+
+  /** A value that was added to others may name nothing, and is left out. */
+  private dropped(name: string, { at }: Document): void {
+    this.problems.warn("UnknownParameter", undeclared(name, this.declarations.root.keys(), this.problems), at);
+  }
+
+  private warnOfUnusedEnvironment(files: readonly Layer[]): void {
+    const inline = readMapDocument(this.bundle.environment, "environment", "An environment", new Problems());
+    for (const section of [...VALUE_SECTIONS, "resource_registry"] as const) {
+      const written = inline?.value.get(section);
+      if (!inline || !isMap(written)) continue;
+      const inFiles = new Set(
+        files.flatMap((file) => [...(section === "resource_registry" ? file.registry.value : file[section]).keys()]),
+      );
+      const name = [...written.keys()].find((key) => !inFiles.has(key));
+      if (name === undefined) continue;
+      const message = `"${name}" has no effect, because environment_files replace environment. Put it in one of the files.`;
+      this.problems.warn("IgnoredKey", message, inline.at.child(section).child(name));
+    }
+  }
 }

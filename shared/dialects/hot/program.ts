@@ -11,14 +11,16 @@ import { parseTemplate } from "./template.ts";
 
 export function compileHot(entry: Document<ValueMap>, bundle: Bundle, problems: Problems): Program | undefined {
   const { templateName: file, files } = bundle;
-  const environment = readEnvironment(bundle, entry.at.child("parameters"), problems);
+  const environment = readEnvironment(bundle, entry, problems);
   const template = parseTemplate(entry, { file, files }, environment.defaults, problems);
   return (
     template && {
       template,
       parameters: declaredValues(environment, template, problems),
       registry: createRegistry(environment.registry, file, createLibrary(files, environment)),
-      environment: environment.toValue(),
+      get environment(): ValueMap {
+        return environment.toValue({ masked: true });
+      },
     }
   );
 }
@@ -30,8 +32,7 @@ function declaredValues(environment: Environment, template: Template, problems: 
     if (template.parameters.has(name)) {
       values.set(name, value);
     } else {
-      const severity = environment.optional.has(name) ? "warning" : "error";
-      problems.add(severity, "UnknownParameter", undeclared(name, template.parameters.keys(), problems), at);
+      problems.error("UnknownParameter", undeclared(name, template.parameters.keys(), problems), at);
     }
   }
   return values;

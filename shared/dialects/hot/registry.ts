@@ -1,9 +1,13 @@
+import { LIMITS } from "../../limits.ts";
 import type { Template, TypeRegistry } from "../../template/blueprint.ts";
 import type { Bundle } from "../../template/bundle.ts";
 import { type Problems, TemplateError } from "../../template/diagnostics.ts";
-import type { ValueMap } from "../../template/value.ts";
+import type { Pattern } from "../../template/pattern.ts";
+import { compareText } from "../../template/text.ts";
+import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../template/value.ts";
 import { findFile, missingFile, namesTemplate } from "../files.ts";
-import type { Mapping } from "./environment.ts";
+import { HEAT_TYPES } from "./heat-types.ts";
+import { isNamePattern, namePattern } from "./name-pattern.ts";
 
 /** The template files of a bundle. */
 export interface Library {
@@ -12,71 +16,148 @@ export interface Library {
   load(key: string, content: string | ValueMap, problems: Problems): Template | undefined;
 }
 
-const BUILT_IN: ReadonlyMap<string, Mapping> = new Map([["OS::Quantum*", { target: "OS::Neutron*", file: "" }]]);
+const ALARMS = ["", "GnocchiResources", "GnocchiAggregationByMetrics", "GnocchiAggregationByResources", "Combination"];
 
-export function createRegistry(mappings: ReadonlyMap<string, Mapping>, file: string, library: Library): TypeRegistry {
-  return new Registry(new Map([...BUILT_IN, ...mappings]), new Set(), file, library);
+/** Former names of built-in types. */
+const ALIASES = new Map([
+  ["OS::Quantum*", "OS::Neutron*"],
+  ["OS::Metering::Alarm", "OS::Aodh::Alarm"],
+  ...ALARMS.map((kind) => [`OS::Ceilometer::${kind}Alarm`, `OS::Aodh::${kind}Alarm`] as const),
+]);
+
+/** `section` is the merged resource_registry, and `file` the entry template. */
+export function createRegistry(section: ValueMap, file: string, library: Library): TypeRegistry {
+  const resources = section.get("resources");
+  const common = { tables: [new Table(section), new Table(ALIASES)], patterns: new Map(), library };
+  return new Registry(common, isMap(resources) ? resources : EMPTY_MAP, new Set(), file);
+}
+
+interface Step {
+  /** The entry that was used, unless it is one resource's own. */
+  readonly entry?: string;
+  readonly target: string;
+}
+
+/** Entries that hold for every resource. */
+class Table {
+  private readonly prefixLengths: readonly number[];
+
+  constructor(private readonly entries: ValueMap) {
+    const wildcards = [...entries.keys()].filter((entry) => entry.endsWith("*"));
+    this.prefixLengths = [...new Set(wildcards.map((entry) => entry.length - 1))];
+  }
+
+  /** In Heat's order, which is alphabetical: a wildcard is tried before the names that it covers. */
+  steps(type: string): Step[] {
+    const wildcards = this.prefixLengths.filter((size) => size <= type.length).map((size) => `${type.slice(0, size)}*`);
+    return [type, ...wildcards].sort(compareText).flatMap((entry) => {
+      const target = this.entries.get(entry);
+      if (typeof target !== "string") return [];
+      if (entry === type) return [{ entry, target }];
+      if (namesTemplate(target)) return [];
+      return [{ entry, target: target.endsWith("*") ? target.slice(0, -1) + type.slice(entry.length - 1) : target }];
+    });
+  }
+}
+
+/** What all the stacks of one program share. */
+interface Common {
+  readonly tables: readonly Table[];
+  readonly patterns: Map<string, Pattern>;
+  readonly library: Library;
 }
 
 class Registry implements TypeRegistry {
-  private readonly followed = new Map<string, Mapping & { via: readonly string[] }>();
+  private namePatterns: readonly string[] | undefined;
 
   constructor(
-    private readonly mappings: ReadonlyMap<string, Mapping>,
+    private readonly common: Common,
+    /** The level of `resources` that belongs to this stack. */
+    private readonly resources: ValueMap,
     /** The entries that led to this stack. It does not see them, so a template can wrap the type that it replaces. */
     private readonly spent: ReadonlySet<string>,
-    /** The template whose types these are. */
+    /** The template whose types these are. For a group, the template that holds the group. */
     private readonly file: string,
-    private readonly library: Library,
   ) {}
 
-  resolve(type: string, _resource: string, problems: Problems): string | Template {
-    const { target, file } = this.follow(type);
+  resolve(type: string, resource: string, problems: Problems): string | Template {
+    const { library } = this.common;
+    const { target } = this.follow(type, resource);
     if (!namesTemplate(target)) return target;
-    const found = findFile(this.library.files, target, file);
-    if (!found) throw missingFile(this.library.files, target, problems);
-    const template = this.library.load(found.key, found.content, problems);
+    const found = this.locate(type, target);
+    if (!found) throw missingFile(library.files, target, problems);
+    const template = library.load(found.key, found.content, problems);
     if (!template) throw new TemplateError("InvalidTemplate", `The file "${target}" cannot be read as a template.`);
     return template;
   }
 
-  within(type: string): TypeRegistry {
-    const { target, file, via } = this.follow(type);
-    const key = findFile(this.library.files, target, file)?.key;
-    if (key === undefined) return this;
-    return new Registry(this.mappings, new Set([...this.spent, ...via.slice(-1)]), key, this.library);
+  within(type: string, resource: string): TypeRegistry {
+    const { target, entry } = this.follow(type, resource);
+    const file = namesTemplate(target) ? this.locate(type, target)?.key : undefined;
+    const spent = file !== undefined && entry !== undefined ? new Set([...this.spent, entry]) : this.spent;
+    const resources = new Map(this.levelsFor(resource).flatMap((level) => [...level]));
+    return new Registry(this.common, resources, spent, file ?? this.file);
   }
 
-  private follow(type: string): Mapping & { via: readonly string[] } {
-    const known = this.followed.get(type);
-    if (known) return known;
-    const via = new Set<string>();
-    let current: Mapping = { target: type, file: this.file };
-    for (let step = this.step(type); step; step = this.step(current.target)) {
-      if (via.has(step.entry)) {
-        const message = `resource_registry maps "${type}" round in a circle: ${[...via, step.entry].join(" > ")}.`;
+  controls(resource: string): ReturnType<TypeRegistry["controls"]> {
+    const levels = this.levelsFor(resource);
+    const gather = (key: string): string[] => [
+      ...new Set(levels.flatMap((level): Value => level.get(key) ?? []).filter((item) => typeof item === "string")),
+    ];
+    return { hooks: gather("hooks"), restrictedActions: gather("restricted_actions") };
+  }
+
+  /** A name that a template wrote starts from that template. One from the registry is a key already. */
+  private locate(type: string, target: string): ReturnType<typeof findFile> {
+    return findFile(this.common.library.files, target, target === type ? this.file : "");
+  }
+
+  /** Those whose pattern fits, then the resource's own, which therefore wins. */
+  private levelsFor(resource: string): ValueMap[] {
+    const { patterns } = this.common;
+    this.namePatterns ??= [...this.resources].flatMap(([name, level]) =>
+      isMap(level) && isNamePattern(name) ? [name] : [],
+    );
+    const fitting = this.namePatterns.filter((glob) => {
+      const pattern = patterns.get(glob) ?? namePattern(glob);
+      patterns.set(glob, pattern);
+      return pattern.matchStart(resource) !== undefined;
+    });
+    return [...fitting, resource].map((name) => this.resources.get(name)).filter(isMap);
+  }
+
+  /** The first chain of entries that ends at a file or a built-in type, or else the first dead end. */
+  private follow(type: string, resource: string): Step {
+    let deadEnd: Step | undefined;
+    let tried = 0;
+    const search = (step: Step, trail: readonly string[]): Step | undefined => {
+      const { target } = step;
+      if (namesTemplate(target)) return step;
+      if (trail.includes(target)) {
+        const message = `resource_registry maps "${type}" round in a circle: ${[...trail, target].join(" > ")}.`;
         throw new TemplateError("RegistryCycle", message);
       }
-      via.add(step.entry);
-      current = step;
-    }
-    const result = { target: current.target, file: current.file, via: [...via] };
-    this.followed.set(type, result);
-    return result;
+      for (const next of this.steps(target, resource)) {
+        if (++tried > LIMITS.registrySteps) throw tooManySteps(type);
+        const found = search(next, [...trail, target]);
+        if (found) return found;
+      }
+      deadEnd ??= step;
+      return HEAT_TYPES.has(target) ? step : undefined;
+    };
+    return search({ target: type }, []) ?? deadEnd ?? { target: type };
   }
 
-  /** An exact entry beats a wildcard, and a longer wildcard a shorter one. */
-  private step(type: string): (Mapping & { entry: string }) | undefined {
-    const exact = this.spent.has(type) ? undefined : this.mappings.get(type);
-    if (exact && exact.target !== type) return { ...exact, entry: type };
-    if (exact || namesTemplate(type)) return undefined;
-    let best: (Mapping & { entry: string }) | undefined;
-    for (const [entry, { target, file }] of this.mappings) {
-      const matches = entry.endsWith("*") && type.startsWith(entry.slice(0, -1)) && !this.spent.has(entry);
-      if (!matches || entry.length < (best?.entry.length ?? 0)) continue;
-      const mapped = target.endsWith("*") ? target.slice(0, -1) + type.slice(entry.length - 1) : target;
-      if (mapped !== type) best = { entry, target: mapped, file };
-    }
-    return best;
+  private steps(type: string, resource: string): Step[] {
+    const level = this.resources.get(resource);
+    const own = isMap(level) ? level.get(type) : undefined;
+    const general = this.common.tables.flatMap((table) => table.steps(type));
+    const steps: Step[] = typeof own === "string" ? [{ target: own }, ...general] : general;
+    return steps.filter(({ entry = "", target }) => target !== type && !this.spent.has(entry));
   }
+}
+
+function tooManySteps(type: string): TemplateError {
+  const message = `Following "${type}" through resource_registry takes more than the limit of ${LIMITS.registrySteps} steps.`;
+  return new TemplateError("LimitExceeded", `${message} Does a wildcard fit its own result?`);
 }
