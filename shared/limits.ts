@@ -14,6 +14,8 @@ export const LIMITS = {
   documentDepth: 100,
   /** What the aliases of one YAML document stand for, counting each value as 16 bytes plus its text. */
   aliasBytes: 16 * 1024 * 1024,
+  /** Lists and maps passed through while following one condition to the next. */
+  conditionDepth: 200,
   integerDigits: 4300,
   /** Of a string that a function builds. */
   textCharacters: 16 * 1024 * 1024,
@@ -28,6 +30,8 @@ export const LIMITS = {
   /** What one call reads in looking for placeholders: about their number times the length of the text. */
   searchedCharacters: 256 * 1024 * 1024,
   patternCharacters: 10_000,
-  /** For one match of a pattern that needs backtracking. */
+  /** For one match. */
   patternMilliseconds: 250,
+  /** For all the patterns that checking one request meets. */
+  requestPatternMilliseconds: 1000,
 } as const;

@@ -1,3 +1,4 @@
+import { type Budget, sizeBudget } from "./budget.ts";
 import { type Site, TemplateError } from "./diagnostics.ts";
 import { holdsUnknown, UNKNOWN } from "./unknown.ts";
 import type { Value, ValueList, ValueMap } from "./value.ts";
@@ -37,30 +38,33 @@ export function literal(value: Value): Expression {
   return { kind: "literal", value };
 }
 
-export function evaluate(expression: Expression, scope: Scope): Value {
+/** Everything that its calls give is counted against one budget, which bounds both the result and the work. */
+export function evaluate(expression: Expression, scope: Scope, budget = sizeBudget()): Value {
   switch (expression.kind) {
     case "literal":
       return expression.value;
     case "list":
-      return expression.items.map((item) => evaluate(item, scope));
+      return expression.items.map((item) => evaluate(item, scope, budget));
     case "map":
-      return evaluateEntries(expression.entries, scope);
+      return evaluateEntries(expression.entries, scope, budget);
     case "call":
-      return call(expression, scope);
+      return call(expression, scope, budget);
   }
 }
 
-function evaluateEntries(entries: ReadonlyMap<string, Expression>, scope: Scope): ValueMap {
+function evaluateEntries(entries: ReadonlyMap<string, Expression>, scope: Scope, budget: Budget): ValueMap {
   const result = new Map<string, Value>();
-  for (const [key, entry] of entries) result.set(key, evaluate(entry, scope));
+  for (const [key, entry] of entries) result.set(key, evaluate(entry, scope, budget));
   return result;
 }
 
-function call(expression: Call, scope: Scope): Value {
-  const argument = evaluate(expression.argument, scope);
+function call(expression: Call, scope: Scope, budget: Budget): Value {
+  const argument = evaluate(expression.argument, scope, budget);
   if (holdsUnknown(argument)) return UNKNOWN;
   try {
-    return expression.apply(argument, scope);
+    const result = expression.apply(argument, scope);
+    budget.spendOn(result);
+    return result;
   } catch (error) {
     if (!(error instanceof TemplateError) || error.at) throw error;
     throw new TemplateError(error.code, `${expression.name}: ${error.message}`, expression.at, error.severity);

@@ -1,16 +1,20 @@
-import { LIMITS } from "../../../limits.ts";
 import type { Bundle } from "../../../template/bundle.ts";
 import { TemplateError } from "../../../template/diagnostics.ts";
 import type { Expression, Scope } from "../../../template/expression.ts";
+import { parsePythonNumber } from "../../../template/text.ts";
+import { isUnknown } from "../../../template/unknown.ts";
 import { isList, isMap, kindOf, type Value, type ValueList, type ValueMap } from "../../../template/value.ts";
 
 /** One behaviour of an intrinsic function. The version table gives it its name. */
 export interface FunctionDefinition {
+  /** One sentence, for the API's list of functions. */
+  readonly description: string;
   /** Checks the argument as written, and gives what is to be evaluated of it. Throws TemplateError. */
   prepare?(argument: Expression): Expression;
   /** What the argument names, which must exist. */
   names?(argument: Expression): { readonly kind: NameKind; readonly name: Expression } | undefined;
-  apply(argument: Value, scope: Scope, origin: Origin): Value;
+  /** `written` is what `prepare` gave, before it was evaluated. */
+  apply(argument: Value, scope: Scope, origin: Origin, written: Expression): Value;
 }
 
 export type NameKind = "parameter" | "resource" | "file";
@@ -33,6 +37,36 @@ export function writtenEntries(argument: Expression): ReadonlyMap<string, Expres
   if (argument.kind === "map") return argument.entries;
   if (argument.kind !== "literal" || !isMap(argument.value)) return undefined;
   return new Map(Array.from(argument.value, ([key, value]) => [key, { kind: "literal", value }]));
+}
+
+/**
+ * A list written out with one item for each name, as a map by those names. An item that a two-argument `if` leaves
+ * out is then null, and the others keep their meaning.
+ */
+export function namedItems(argument: Expression, ...names: string[]): Expression {
+  const items = writtenItems(argument);
+  if (items?.length !== names.length) throw invalidArgument(`Write the argument as [${names.join(", ")}].`);
+  return { kind: "map", entries: new Map(items.map((item, index) => [names[index] ?? "", item])) };
+}
+
+/** One entry of an argument that `prepare` made a map. */
+export function field(argument: Value, name: string): Value {
+  return expectMap(argument, "The argument").get(name) ?? null;
+}
+
+/** Refuses an argument that is neither a call nor a list, of `count` items if that is given. */
+export function listOrCall(argument: Expression, form: string, count?: number): Expression {
+  const items = writtenItems(argument);
+  // An item that is a call may be left out by a two-argument `if`.
+  const fits =
+    items && items.length >= (count ?? 0) && items.filter((item) => !isComputed(item)).length <= (count ?? Infinity);
+  if (fits || isComputed(argument)) return argument;
+  throw invalidArgument(`Write the argument as ${form}.`);
+}
+
+/** A call, or the unknown that stands in for a faulty one. */
+export function isComputed(argument: Expression): boolean {
+  return argument.kind === "literal" ? isUnknown(argument.value) : argument.kind !== "list" && argument.kind !== "map";
 }
 
 export function invalidArgument(message: string): TemplateError {
@@ -59,11 +93,10 @@ export function expectMap(value: Value | undefined, subject: string): ValueMap {
   return value;
 }
 
-export function joinWithinLimit(parts: readonly string[], delimiter: string): string {
-  const length = parts.reduce((sum, part) => sum + part.length + delimiter.length, -delimiter.length);
-  if (length <= LIMITS.textCharacters) return parts.join(delimiter);
-  throw new TemplateError(
-    "LimitExceeded",
-    `The result is longer than the limit of ${LIMITS.textCharacters} characters.`,
-  );
+/** Python's `int()`. Undefined where that fails. */
+export function toInteger(value: Value): bigint | undefined {
+  if (typeof value === "number") return Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
+  if (typeof value === "boolean") return BigInt(value);
+  const number = typeof value === "string" ? parsePythonNumber(value) : value;
+  return typeof number === "bigint" ? number : undefined;
 }

@@ -18,6 +18,7 @@ export const getAttrOrAll = define(1, (scope, resource, rest) =>
 
 function define(fewest: number, read: (scope: Scope, resource: string, rest: ValueList) => Value): FunctionDefinition {
   return {
+    description: "Gives an attribute of a resource, or the part of it that a path of keys and indexes leads to.",
     prepare(argument) {
       if ((writtenItems(argument)?.length ?? 0) >= fewest) return argument;
       throw invalidArgument("Write the argument as a list: [resource, attribute], then any keys and indexes.");

@@ -5,6 +5,7 @@ import { isList, isMap, type Value } from "../../../template/value.ts";
 import { expectString, type FunctionDefinition, writtenItems } from "./definition.ts";
 
 export const getParam: FunctionDefinition = {
+  description: "Gives the value of a parameter, or the part of it that a path of keys and indexes leads to.",
   names: (argument) => ({ kind: "parameter", name: writtenItems(argument)?.[0] ?? argument }),
   apply(argument, scope) {
     const [name, ...path] = isList(argument) ? argument : [argument];

@@ -4,35 +4,41 @@ import {
   expectList,
   expectString,
   type FunctionDefinition,
+  field,
   invalidArgument,
-  joinWithinLimit,
   writtenItems,
   wrongArgument,
 } from "./definition.ts";
+import { fnJoin } from "./fn-join.ts";
+import { joinWithinLimit } from "./strings.ts";
 
-/** Joins one list of strings. */
 export const joinOne: FunctionDefinition = {
+  ...fnJoin,
   prepare(argument) {
     if (writtenItems(argument)?.length === 2) return argument;
     throw invalidArgument("Write the argument as [delimiter, list]. Several lists need version 2015-10-15.");
   },
-  apply(argument) {
-    const [delimiter, list] = expectList(argument, "The argument");
-    const items = expectList(list ?? [], "What is joined").map((item) => expectString(item ?? "", "Each item"));
-    return joinWithinLimit(items, expectString(delimiter, "The delimiter"));
-  },
 };
 
-/** Joins several lists, and writes maps and lists among their items as JSON. */
 export const joinMany: FunctionDefinition = {
+  description: "Joins the items of one or more lists with a delimiter, writing maps and lists as JSON.",
   prepare(argument) {
-    if ((writtenItems(argument)?.length ?? 0) >= 2) return argument;
-    throw invalidArgument("Write the argument as [delimiter, list], then any more lists.");
+    const [delimiter, ...items] = writtenItems(argument) ?? [];
+    if (!delimiter || items.length === 0) {
+      throw invalidArgument("Write the argument as [delimiter, list], then any more lists.");
+    }
+    return {
+      kind: "map",
+      entries: new Map([
+        ["delimiter", delimiter],
+        ["lists", { kind: "list", items }],
+      ]),
+    };
   },
   apply(argument) {
-    const [delimiter, ...lists] = expectList(argument, "The argument");
+    const lists = expectList(field(argument, "lists"), "What is joined");
     const items = lists.filter(isTruthy).flatMap((list) => expectList(list, "What is joined").map(itemText));
-    return joinWithinLimit(items, expectString(delimiter, "The delimiter"));
+    return joinWithinLimit(items, expectString(field(argument, "delimiter"), "The delimiter"));
   },
 };
 
