@@ -34,4 +34,12 @@ export const LIMITS = {
   patternMilliseconds: 250,
   /** For all the patterns that checking one request meets. */
   requestPatternMilliseconds: 1000,
+  yaqlCharacters: 100_000,
+  /** Brackets and operators inside one another, and calls of a function from `def`. */
+  yaqlDepth: 250,
+  /** For one evaluation, like the next two. A step is an operator, a call or an item read. */
+  yaqlSteps: 1_000_000,
+  /** Of all the strings and lists built, counting 1 for a character and 8 for an item. */
+  yaqlBytes: 64 * 1024 * 1024,
+  yaqlMilliseconds: 900,
 } as const;

@@ -1,0 +1,89 @@
+import { type Context, createContext, Script } from "node:vm";
+import { LIMITS } from "../../limits.ts";
+import { limitExceeded } from "./errors.ts";
+
+const BYTES_PER_ITEM = 8;
+const CHARACTERS_PER_STEP = 64;
+const INTEGER_BOUND = 10n ** BigInt(LIMITS.integerDigits);
+const RUN_WORK = new Script("work()");
+
+let timer: Context | undefined;
+// Evaluation is synchronous and never nested, so one account serves every expression in turn.
+let used = { steps: 0, bytes: 0, depth: 0 };
+
+/** Steps and bytes stop a runaway at the same point on every machine. The clock stops what they miss: backtracking. */
+export function withinBudget<T>(work: () => T): T {
+  used = { steps: 0, bytes: 0, depth: 0 };
+  timer ??= createContext();
+  timer.work = work;
+  try {
+    return RUN_WORK.runInContext(timer, { timeout: LIMITS.yaqlMilliseconds, displayErrors: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") {
+      throw limitExceeded("The expression", LIMITS.yaqlMilliseconds, "ms");
+    }
+    // A loop can stack lists or lazy sequences on one another without any call being nested.
+    throw error instanceof RangeError && error.message.includes("call stack") ? tooDeep() : error;
+  } finally {
+    timer.work = undefined;
+  }
+}
+
+export function spend(steps = 1): void {
+  used.steps += steps;
+  if (used.steps > LIMITS.yaqlSteps) throw limitExceeded("The expression", LIMITS.yaqlSteps, "steps");
+}
+
+/** Pays for one pass over a string. */
+export function scan(text: string): string {
+  spend(Math.floor(text.length / CHARACTERS_PER_STEP));
+  return text;
+}
+
+/** Call before building a list. */
+export function reserveItems(count: number): void {
+  reserve(count * BYTES_PER_ITEM);
+}
+
+/** Call before building a string. */
+export function reserveText(length: number): void {
+  if (length > LIMITS.textCharacters) throw limitExceeded("A string", LIMITS.textCharacters, "characters");
+  reserve(length);
+}
+
+export function joinText(parts: readonly string[], separator = ""): string {
+  reserveText(parts.reduce((sum, part, index) => sum + part.length + (index > 0 ? separator.length : 0), 0));
+  return parts.join(separator);
+}
+
+export function boundedInteger(value: bigint): bigint {
+  if (value >= INTEGER_BOUND || -value >= INTEGER_BOUND) throw tooManyDigits();
+  return value;
+}
+
+/** Call before computing an integer that has at least this many bits. */
+export function reserveBits(bits: number): void {
+  if (bits * Math.log10(2) > LIMITS.integerDigits) throw tooManyDigits();
+}
+
+export function nested<T>(work: () => T): T {
+  try {
+    if (++used.depth > LIMITS.yaqlDepth) throw tooDeep();
+    return work();
+  } finally {
+    used.depth--;
+  }
+}
+
+export function tooDeep(): Error {
+  return limitExceeded("The nesting of the expression", LIMITS.yaqlDepth, "levels");
+}
+
+function tooManyDigits(): Error {
+  return limitExceeded("An integer", LIMITS.integerDigits, "digits");
+}
+
+function reserve(bytes: number): void {
+  used.bytes += bytes;
+  if (used.bytes > LIMITS.yaqlBytes) throw limitExceeded("The memory of the expression", LIMITS.yaqlBytes, "bytes");
+}
