@@ -37,6 +37,7 @@ export function run(template, options = {}) {
     reference: (resource) => `id of ${resource}`,
     attribute: (resource, name, path) => [resource, name, ...path],
     allAttributes: (resource) => `all of ${resource}`,
+    facade: (part) => `the ${part}`,
   };
   const values = new Map(
     blueprint?.outputs.map(({ name, at, value }) => [name, problems.attempt(at, () => evaluate(value, scope))]),

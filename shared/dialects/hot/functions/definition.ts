@@ -39,10 +39,7 @@ export function writtenEntries(argument: Expression): ReadonlyMap<string, Expres
   return new Map(Array.from(argument.value, ([key, value]) => [key, { kind: "literal", value }]));
 }
 
-/**
- * A list written out with one item for each name, as a map by those names. An item that a two-argument `if` leaves
- * out is then null, and the others keep their meaning.
- */
+/** A list written out with one item for each name, as a map by those names. */
 export function namedItems(argument: Expression, ...names: string[]): Expression {
   const items = writtenItems(argument);
   if (items?.length !== names.length) throw invalidArgument(`Write the argument as [${names.join(", ")}].`);
@@ -57,10 +54,7 @@ export function field(argument: Value, name: string): Value {
 /** Refuses an argument that is neither a call nor a list, of `count` items if that is given. */
 export function listOrCall(argument: Expression, form: string, count?: number): Expression {
   const items = writtenItems(argument);
-  // An item that is a call may be left out by a two-argument `if`.
-  const fits =
-    items && items.length >= (count ?? 0) && items.filter((item) => !isComputed(item)).length <= (count ?? Infinity);
-  if (fits || isComputed(argument)) return argument;
+  if (items ? items.length === (count ?? items.length) : isComputed(argument)) return argument;
   throw invalidArgument(`Write the argument as ${form}.`);
 }
 

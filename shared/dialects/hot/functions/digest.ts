@@ -3,12 +3,24 @@ import { expectList, expectString, type FunctionDefinition, invalidArgument, lis
 import { quoteKeys } from "./quote.ts";
 
 const FORM = "[algorithm, text]";
-const SAME_NAMES = ["md5", "sha1", "sha224", "sha256", "sha384", "sha512", "md5-sha1", "ripemd160", "sm3"];
-const DASHED_NAMES = ["sha512_224", "sha512_256", "sha3_224", "sha3_256", "sha3_384", "sha3_512"];
+const ANY_CASE = [
+  "md5",
+  "sha1",
+  "sha224",
+  "sha256",
+  "sha384",
+  "sha512",
+  "sha512_224",
+  "sha512_256",
+  "md5-sha1",
+  "ripemd160",
+  "sm3",
+];
+const SHA3 = ["sha3_224", "sha3_256", "sha3_384", "sha3_512"];
 
 /** OpenSSL's name for each of Python's. */
 const ALGORITHMS = new Map([
-  ...[...SAME_NAMES, ...DASHED_NAMES].map((name) => [name, name.replace("_", "-")] as const),
+  ...[...ANY_CASE, ...SHA3].map((name) => [name, name.replace("_", "-")] as const),
   ["blake2b", "blake2b512"],
   ["blake2s", "blake2s256"],
 ]);
@@ -20,7 +32,8 @@ export const digest: FunctionDefinition = {
     const items = expectList(argument, "The argument");
     if (items.length !== 2) throw invalidArgument(`Write the argument as ${FORM}.`);
     const [name, text] = [expectString(items[0], "The algorithm"), expectString(items[1], "The text")];
-    const algorithm = ALGORITHMS.get(name.toLowerCase());
+    // Python finds the SHA-3 and BLAKE2 names in lower case only.
+    const algorithm = ALGORITHMS.get(ANY_CASE.includes(name.toLowerCase()) ? name.toLowerCase() : name);
     if (!algorithm) {
       const known = [...ALGORITHMS.keys()].join(", ");
       throw invalidArgument(`There is no algorithm ${quoteKeys([name], written)}. Use one of ${known}.`);

@@ -1,7 +1,14 @@
 import type { Scope } from "../../../template/expression.ts";
 import { selectPath } from "../../../template/path.ts";
-import type { Value, ValueList } from "../../../template/value.ts";
-import { expectList, expectString, type FunctionDefinition, invalidArgument, writtenItems } from "./definition.ts";
+import { isList, isMap, type Value, type ValueList } from "../../../template/value.ts";
+import {
+  expectList,
+  expectString,
+  type FunctionDefinition,
+  invalidArgument,
+  writtenItems,
+  wrongArgument,
+} from "./definition.ts";
 
 /** Follows the path through the whole attribute. */
 export const getAttrThenSelect = define(2, (scope, resource, [name, ...path]) => {
@@ -35,6 +42,8 @@ function define(fewest: number, read: (scope: Scope, resource: string, rest: Val
 }
 
 function readAttribute(scope: Scope, resource: string, [name, ...path]: ValueList): Value {
+  const collection = path.find((step) => isList(step) || isMap(step));
+  if (collection) throw wrongArgument("Each step of the path", "a key or index", collection);
   return scope.attribute(resource, attributeName(name), path);
 }
 

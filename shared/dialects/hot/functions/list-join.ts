@@ -4,7 +4,6 @@ import {
   expectList,
   expectString,
   type FunctionDefinition,
-  field,
   invalidArgument,
   writtenItems,
   wrongArgument,
@@ -23,22 +22,13 @@ export const joinOne: FunctionDefinition = {
 export const joinMany: FunctionDefinition = {
   description: "Joins the items of one or more lists with a delimiter, writing maps and lists as JSON.",
   prepare(argument) {
-    const [delimiter, ...items] = writtenItems(argument) ?? [];
-    if (!delimiter || items.length === 0) {
-      throw invalidArgument("Write the argument as [delimiter, list], then any more lists.");
-    }
-    return {
-      kind: "map",
-      entries: new Map([
-        ["delimiter", delimiter],
-        ["lists", { kind: "list", items }],
-      ]),
-    };
+    if ((writtenItems(argument)?.length ?? 0) >= 2) return argument;
+    throw invalidArgument("Write the argument as [delimiter, list], then any more lists.");
   },
   apply(argument) {
-    const lists = expectList(field(argument, "lists"), "What is joined");
+    const [delimiter, ...lists] = expectList(argument, "The argument");
     const items = lists.filter(isTruthy).flatMap((list) => expectList(list, "What is joined").map(itemText));
-    return joinWithinLimit(items, expectString(field(argument, "delimiter"), "The delimiter"));
+    return joinWithinLimit(items, expectString(delimiter, "The delimiter"));
   },
 };
 
