@@ -1,8 +1,8 @@
 import { secretAttributes } from "../resources/attributes.ts";
-import { anyNestedTemplate } from "../resources/heat/nested-template.ts";
 import type { ResourceType } from "../resources/resource-type.ts";
 import type { ResourceDefinition } from "../template/blueprint.ts";
 import { Problems, Refusal } from "../template/diagnostics.ts";
+import { isUnknown } from "../template/unknown.ts";
 import { identical } from "../template/value.ts";
 import { changedProperties, replacingProperties } from "./change.ts";
 import type { Frame } from "./frame.ts";
@@ -92,11 +92,13 @@ function isAllowed(
     problems.error("InvalidDeletionPolicy", message, definition.at);
     return false;
   }
-  if (target.updatePolicy.size > 0 && type.name !== anyNestedTemplate.name) {
-    const message = `The update policy of ${subject} has no effect: Hearth changes all that it can at once.`;
-    problems.warn("Approximated", message, definition.at.child("update_policy"));
+  const externalId = current?.external ? current.physicalId : undefined;
+  if (current?.physicalId !== undefined && externalId !== definition.externalId && !isUnknown(definition.externalId)) {
+    const message = `The external_id of ${subject} cannot be added, changed or removed. Give the resource a new name instead.`;
+    problems.error("ImmutableProperty", message, definition.at.child("external_id"));
+    return false;
   }
-  if (current?.implementation !== type.name || current.physicalId === undefined) return true;
+  if (current?.implementation !== type.name || current.physicalId === undefined || current.external) return true;
   const frozen = changedProperties(type, current.properties, target.properties).filter(
     (name) => type.properties[name]?.onChange === "refuse",
   );
@@ -114,7 +116,7 @@ function canBecome({ ledger }: Run, life: ResourceRecord, { definition, type, ta
   if (definition.externalId !== undefined) return life.physicalId === definition.externalId;
   if (life.external) return false;
   // A rollback puts back the very resources that were there.
-  const isSpoilt = life.status === "FAILED" && type.replaceAfterFailure && ledger.operation.action !== "ROLLBACK";
+  const isSpoilt = life.status === "FAILED" && type.cloudFree && ledger.operation.action !== "ROLLBACK";
   return !isSpoilt && replacingProperties(type, life.properties, target.properties).length === 0;
 }
 
@@ -123,7 +125,7 @@ function purposeOf(life: ResourceRecord, { type, target }: Wanted): "create" | "
   const isChanged =
     life.status !== "COMPLETE" ||
     life.nestedStackId !== undefined ||
-    changedProperties(type, life.properties, target.properties).length > 0 ||
+    (!life.external && changedProperties(type, life.properties, target.properties).length > 0) ||
     !identical(life.metadata, target.metadata);
   return isChanged ? "update" : "revisit";
 }

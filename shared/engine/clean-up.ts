@@ -123,10 +123,8 @@ function isKept(run: Run, record: ResourceRecord): boolean {
 function releaseRetained(run: Run): void {
   const { ledger, parts } = run;
   const isUnwanted = (part: PartRecord): boolean => run.users.get(part.uid).every((user) => user.retired);
-  const isRetained = (part: PartRecord): boolean => {
-    const owner = ledger.resources.get(part.owner);
-    return parts.isRetained(part) || (owner?.retired === true && part.id !== undefined && isKept(run, owner));
-  };
+  const isRetained = (part: PartRecord): boolean =>
+    parts.isRetained(part) || (part.id !== undefined && run.users.get(part.uid).some((user) => isKept(run, user)));
   const kept = new Set(ledger.parts.all().filter((part) => !part.step && isRetained(part) && isUnwanted(part)));
   for (const part of kept) {
     for (const needed of part.needs.flatMap((uid) => ledger.parts.get(uid) ?? []))

@@ -22,13 +22,14 @@ async function deployStack(run: Run, frame: Frame): Promise<boolean> {
   const { ledger } = run;
   const isDone = (name: string): boolean =>
     ledger.visits.get(ledger.current(frame.stackId, name)?.uid)?.state === "done";
+  // What could have begun beside a failure still does, so the outcome does not hang on the order of the template.
+  const hasFailed = ledger.base?.root.operation?.failure !== undefined;
   // Dependencies come first in this order, so a chain of resources that need no cloud settles in one pass.
   for (const definition of frame.order) {
     if (run.rehearsal?.problems.isPastLimit) return false;
     const visit = ledger.visits.get(ledger.current(frame.stackId, definition.name)?.uid);
     // Only a rehearsal meets a cycle. It then waits for nothing, so as to find the other faults as well.
-    const mayBegin =
-      !visit && ledger.operation.failure === undefined && (frame.hasCycle || definition.dependsOn.every(isDone));
+    const mayBegin = !visit && !hasFailed && (frame.hasCycle || definition.dependsOn.every(isDone));
     if (mayBegin) beginResource(run, frame, definition);
     if (mayBegin || visit?.state === "running") await continueResource(run, frame, definition);
     if (run.notes.stale.size > 0) await revisitStale(run);

@@ -3,7 +3,7 @@ import { readProperties } from "../resources/parse-properties.ts";
 import type { Deployed, ResourceType } from "../resources/resource-type.ts";
 import { Refusal, TemplateError } from "../template/diagnostics.ts";
 import { NotYetKnown, unknown } from "../template/unknown.ts";
-import { EMPTY_MAP } from "../template/value.ts";
+import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
 import { PartClash, PartFailure } from "./parts.ts";
 import { ResourceContext, SUSPENDED, type Surroundings } from "./resource-context.ts";
 import type { Run } from "./run.ts";
@@ -31,7 +31,7 @@ export async function deployResource(
   try {
     const isExternal = external && physicalId !== undefined;
     const deployed = isExternal
-      ? { id: physicalId }
+      ? await describeExternal(context, type, physicalId, properties)
       : await type.deploy(context, readProperties(type.properties, properties));
     complete(run, uid, context, deployed);
   } catch (error) {
@@ -44,8 +44,8 @@ export async function deployResource(
 export async function prepareResource(run: Run, uid: string, type: ResourceType | undefined): Promise<boolean> {
   const { ledger } = run;
   const visit = ledger.visits.require(uid);
-  const { properties, physicalId } = ledger.resources.require(uid);
-  if (!type?.beforeAction || physicalId === undefined || run.rehearsal) return true;
+  const { properties, physicalId, external } = ledger.resources.require(uid);
+  if (!type?.beforeAction || physicalId === undefined || external || run.rehearsal) return true;
   const context = new ResourceContext(run, uid, visit, undefined);
   try {
     await type.beforeAction(context, readProperties(type.properties, properties));
@@ -64,6 +64,18 @@ export function leaveUndecided({ ledger, rehearsal }: Run, uid: string): void {
   const { physicalId, reference } = ledger.resources.require(uid);
   const id = unknown(`resource ${uid}`);
   ledger.resources.patch(uid, { physicalId: physicalId ?? id, reference: reference ?? id });
+}
+
+async function describeExternal(
+  context: ResourceContext,
+  type: ResourceType,
+  id: string,
+  properties: ValueMap,
+): Promise<Deployed> {
+  if (!type.describeExternal && Object.keys(type.attributes).length > 0) {
+    context.warn("Approximated", `Hearth takes its external_id on trust, and all its attributes are null.`);
+  }
+  return { id, attributes: await type.describeExternal?.(context, id, properties) };
 }
 
 function complete(run: Run, uid: string, context: ResourceContext, deployed: Deployed): void {

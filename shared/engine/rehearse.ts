@@ -3,6 +3,7 @@ import type { Profile } from "../profile.ts";
 import type { Program } from "../template/blueprint.ts";
 import type { Bundle } from "../template/bundle.ts";
 import { Problems, TemplateError } from "../template/diagnostics.ts";
+import { sharePatternTime } from "../template/pattern-time.ts";
 import { advance } from "./advance.ts";
 import { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports.ts";
@@ -29,7 +30,11 @@ export interface Rehearsed {
  * Runs the operation that a ledger begins, on a copy, with every step succeeding at once. This is validation, the
  * check before a deployment and the plan, and it is the code that deploys, so they cannot disagree.
  */
-export async function rehearse(
+export function rehearse(begun: Ledger, request: RehearsalRequest): Promise<Rehearsed> {
+  return sharePatternTime(() => runOnCopy(begun, request));
+}
+
+async function runOnCopy(
   begun: Ledger,
   { bundle, profile, ports, partial = false }: RehearsalRequest,
 ): Promise<Rehearsed> {

@@ -95,13 +95,12 @@ class StackScope implements Scope {
 
   private attributeOf(record: ResourceRecord, type: ResourceType, name: string, path: ValueList): Value {
     if (this.run.rehearsal?.undecided.has(record.uid)) return UNKNOWN;
-    const nested =
-      record.nestedStackId && name !== "show"
-        ? type.nestedAttribute?.(this.nestedStack(record.nestedStackId), name, path)
-        : undefined;
+    const nested = record.nestedStackId
+      ? type.nestedAttribute?.(this.nestedStack(record.nestedStackId), name, path)
+      : undefined;
     if (nested !== undefined) return nested;
     if (record.secretAttributes.includes(name)) this.readSecret = true;
-    const fallback = name === "show" && record.attributes.size > 0 ? record.attributes : null;
+    const fallback = name === "show" && !type.cloudFree ? record.attributes : null;
     return selectPath(record.attributes.get(name) ?? fallback, path) ?? null;
   }
 

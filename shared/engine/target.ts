@@ -1,5 +1,7 @@
+import { anyNestedTemplate } from "../resources/heat/nested-template.ts";
 import { checkProperties, currentName, type Finding, formatPath } from "../resources/parse-properties.ts";
 import type { ResourceType } from "../resources/resource-type.ts";
+import type { Fields } from "../resources/schema.ts";
 import type { ResourceDefinition } from "../template/blueprint.ts";
 import type { Problems, Site } from "../template/diagnostics.ts";
 import type { Expression } from "../template/expression.ts";
@@ -52,14 +54,25 @@ export function evaluateTarget(
   };
   if (isUnknown(given.value)) return undefined;
 
-  const findings: Finding[] = [];
-  const written = asMap(given.value, "properties");
-  const properties = type.acceptsAnything ? new Map(written) : checkProperties(type.properties, written, findings);
-  for (const { severity, code, predicate, path } of findings) {
-    sound &&= severity === "warning";
-    const message = `Property "${formatPath(path)}" of resource "${definition.label ?? definition.name}" ${predicate}`;
-    problems.add(severity, code, message, siteOf(definition.propertiesAt, path));
+  const check = (fields: Fields, values: ValueMap, noun: string, at: Site): ValueMap => {
+    const findings: Finding[] = [];
+    const checked = checkProperties(fields, values, findings);
+    for (const { severity, code, predicate, path } of findings) {
+      sound &&= severity === "warning";
+      const subject = `${noun} "${formatPath(path)}" of resource "${definition.label ?? definition.name}"`;
+      problems.add(severity, code, `${subject} ${predicate}`, siteOf(at, path));
+    }
+    return checked;
+  };
+  // A nested template reads its policy through resource_facade, and can make of it what it likes.
+  if (sections.updatePolicy.size > 0 && !type.acceptsAnything && type.name !== anyNestedTemplate.name) {
+    check(type.updatePolicy ?? {}, sections.updatePolicy, "Update policy", definition.at.child("update_policy"));
   }
+  const written = asMap(given.value, "properties");
+  const isUnchecked = type.acceptsAnything || definition.externalId !== undefined;
+  const properties = isUnchecked
+    ? new Map(written)
+    : check(type.properties, written, "Property", definition.propertiesAt);
   const tainted = given.secret.map((name) => currentName(type.properties, name) ?? name);
   const secretProperties = [...properties.keys()].filter(
     (name) => tainted.includes(name) || type.properties[name]?.secret,

@@ -38,13 +38,17 @@ export interface ResourceType<Schema extends Fields = Fields> {
   readonly acceptsAnything?: boolean;
   /** It honours the deletion policy Snapshot. */
   readonly canSnapshot?: boolean;
-  /** After a failure it is made anew, not repaired. */
-  readonly replaceAfterFailure?: boolean;
+  /** Nothing in the cloud stands behind it, so it has no `show`, and after a failure it is made anew, not repaired. */
+  readonly cloudFree?: boolean;
+  /** The keys that its `update_policy` may have. */
+  readonly updatePolicy?: Fields;
   /** The notes it will publish, each under the value of a property. `Context.awaitNotes` waits for these. */
   readonly announces?: readonly { readonly topic: Topic<unknown>; readonly property: string }[];
 
   /** Says which parts it is made of. Serves create, update, repair and plan alike; see `Context`. */
   deploy(context: Context, properties: PropertiesOf<Schema>): Promise<Deployed> | Deployed;
+  /** The attributes of one that exists already, under `external_id`. Its properties have not been checked. */
+  describeExternal?(context: Context, id: string, properties: ValueMap): Promise<ValueMap> | ValueMap;
   /** Runs before its parts are deleted, suspended or resumed; `context.purpose` says which. */
   beforeAction?(context: Context, properties: PropertiesOf<Schema>): Promise<void> | void;
   /** The properties whose change forces a replacement, where that depends on more than the schema says. */

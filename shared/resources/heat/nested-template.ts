@@ -70,7 +70,11 @@ const PASSING: Readonly<
   Record<ParameterType, { empty: Value; wanted: string; pass(value: Value): Value | undefined }>
 > = {
   string: { empty: "", wanted: "a string", pass: (value) => convertTo("string", value) },
-  number: { empty: 0n, wanted: "a number", pass: (value) => convertTo("number", value) },
+  number: {
+    empty: 0n,
+    wanted: "a number",
+    pass: (value) => (typeof value === "boolean" ? value : convertTo("number", value)),
+  },
   boolean: { empty: false, wanted: "true or false", pass: (value) => convertTo("boolean", value) },
   list: {
     empty: [],

@@ -6,5 +6,6 @@ export const none = defineResource({
   properties: {},
   attributes: {},
   acceptsAnything: true,
+  cloudFree: true,
   deploy: (context) => ({ id: context.ownId }),
 });

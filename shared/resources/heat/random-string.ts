@@ -42,7 +42,7 @@ export const randomString = defineResource({
     salt: string("Any text. Change it to get a new string."),
   },
   attributes: { value: { description: "The string.", secret: true } },
-  replaceAfterFailure: true,
+  cloudFree: true,
 
   async deploy(context, { length, sequence, character_classes, character_sequences }) {
     const classes = sequence && character_classes === DEFAULT_CLASSES ? [] : character_classes;

@@ -41,6 +41,10 @@ export const resourceGroup = defineResource({
     attributes: "One attribute of every member, by name.",
     [REMOVED]: "The names that are skipped.",
   },
+  updatePolicy: {
+    rolling_update: map("Updates the members in batches.", { approximated: "All members are updated at once." }),
+    batch_create: map("Creates the members in batches.", { approximated: "All members are created at once." }),
+  },
   hasDynamicAttribute: () => true,
 
   async deploy(context, { count, index_var, resource_def, removal_policies, removal_policies_mode }) {

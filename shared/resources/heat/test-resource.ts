@@ -25,7 +25,7 @@ export const testResource = defineResource({
     entity_name: string("What to poll that service for.", { default: "", approximated: ONLY_LOAD, ...update }),
   },
   attributes: { output: { description: "The value property.", from: ["value"] } },
-  replaceAfterFailure: true,
+  cloudFree: true,
   replacedBy: (before, after) => (after.update_replace && after.value !== before.value ? ["value"] : []),
 
   deploy(context, { value, fail, wait_secs, action_wait_secs }) {

@@ -22,7 +22,8 @@ export const value = defineResource({
     }),
   },
   attributes: { value: "The value." },
-  replaceAfterFailure: true,
+  cloudFree: true,
+  describeExternal: (_context, _id, properties) => new Map([["value", properties.get("value") ?? null]]),
 
   deploy(context, { value, type }) {
     const attributes = new Map([["value", value]]);
