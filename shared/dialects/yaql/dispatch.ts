@@ -26,6 +26,8 @@ class Misfit {
   constructor(
     readonly progress: number,
     readonly reason: string,
+    /** Set if an argument is of the wrong kind. */
+    readonly wrongKind?: { readonly expected: string; readonly actual: string },
   ) {}
 }
 
@@ -44,8 +46,17 @@ export function dispatch(call: Call, context: Context): Datum {
   }
   if (misfits.length === 0) throw failure(explainUnknown(call, context));
   const furthest = Math.max(...misfits.map(({ progress }) => progress));
-  const reasons = new Set(misfits.filter(({ progress }) => progress === furthest).map(({ reason }) => reason));
-  throw new Mismatch(`${call.name}() cannot be called this way: ${[...reasons].join("; or ")}.`);
+  const reason = explainMisfits(misfits.filter(({ progress }) => progress === furthest));
+  throw new Mismatch(
+    `${call.name}${call.form === "property" ? " cannot be read" : "() cannot be called this way"}: ${reason}.`,
+  );
+}
+
+function explainMisfits(misfits: readonly Misfit[]): string {
+  const wrongKinds = misfits.flatMap(({ wrongKind }) => wrongKind ?? []);
+  const expected = new Set(wrongKinds.map((wrongKind) => wrongKind.expected));
+  if (expected.size > 1) return `it needs ${[...expected].join(" or ")} where it is given ${wrongKinds[0]?.actual}`;
+  return (misfits.find(({ wrongKind }) => wrongKind) ?? misfits[0])?.reason ?? "";
 }
 
 function explainUnknown({ name, form }: Call, context: Context): string {
@@ -87,7 +98,7 @@ class Binding {
 
   private one(name: string, parameter: Parameter<unknown>): unknown {
     const positional = this.call.positional[this.position++];
-    const keyword = this.pairs.findLast((pair) => pair.keyword === name)?.value;
+    const keyword = parameter.isPositional ? undefined : this.pairs.findLast((pair) => pair.keyword === name)?.value;
     if (keyword) this.pairs = this.pairs.filter((pair) => pair.keyword !== name);
     if (positional && keyword) return this.refuse(`"${name}" is given twice`);
     const argument = positional ?? keyword;
@@ -123,7 +134,8 @@ class Binding {
     if (!argument) return this.refuse(`"${name}" is missing`);
     const value = parameter.bind(argument, this.context);
     if (value === undefined) {
-      return this.refuse(`"${name}" must be ${parameter.expects}, but it is ${describe(argument.value())}`);
+      const [expected, actual] = [parameter.expects, describe(argument.value())];
+      return this.refuse(`"${name}" must be ${expected}, but it is ${actual}`, { expected, actual });
     }
     this.progress++;
     return value;
@@ -133,7 +145,7 @@ class Binding {
     this.refuse(keyword ? `it has no parameter "${keyword}"` : 'the name before "=>" must be a bare word');
   }
 
-  private refuse(reason: string): void {
-    this.misfit ??= new Misfit(this.progress, reason);
+  private refuse(reason: string, wrongKind?: Misfit["wrongKind"]): void {
+    this.misfit ??= new Misfit(this.progress, reason, wrongKind);
   }
 }

@@ -26,6 +26,11 @@ export class Regex extends Opaque {
     return text.search(this.regExp) >= 0;
   }
 
+  /** A match with all of this regex's groups, and nothing in them. */
+  blankMatch(): RegExpExecArray {
+    return new RegExp(`|${this.regExp.source}`, "v").exec("") as RegExpExecArray;
+  }
+
   /** A limit of 0 means all. */
   *matches(text: string, limit = 0): Generator<RegExpExecArray> {
     let count = 0;

@@ -19,6 +19,7 @@ export interface Parameter<T> {
   /** Undefined if the argument does not fit. */
   bind(argument: Argument, context: Context): T | undefined;
   readonly fallback?: { readonly value: T };
+  readonly isPositional?: true;
 }
 
 /** Takes what no other parameter does. */
@@ -70,6 +71,11 @@ export function instance<T>(expects: string, type: abstract new (...args: never[
 
 export function optional<T, const F = undefined>(parameter: Parameter<T>, value?: F): Parameter<T | NoInfer<F>> {
   return { ...parameter, fallback: { value: value as F } };
+}
+
+/** Leaves a `key => value` with the parameter's name to whatever gathers the rest. */
+export function positional<T>(parameter: Parameter<T>): Parameter<T> {
+  return { ...parameter, isPositional: true };
 }
 
 export function nullable<T>(parameter: Parameter<T>): Parameter<T | null> {

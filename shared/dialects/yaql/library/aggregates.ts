@@ -1,19 +1,22 @@
-import { type Datum, equal, isLazy, isTruthy, type Sequence, sizeOf } from "../datum.ts";
+import { type Datum, equal, isLazy, isTruthy, type Sequence } from "../datum.ts";
 import { failure } from "../errors.ts";
 import { applyBinary } from "../operators.ts";
 import { asList, includes, lazy, take } from "../sequences.ts";
 import {
   ANY,
   COLLECTION,
+  DICT,
   eager,
   type Family,
   funcOrMethod,
   ITEMS,
   LAMBDA,
   type Lambda,
+  LIST,
   method,
   type Overload,
   optional,
+  SET,
 } from "../signature.ts";
 import { greater, lesser } from "./numbers.ts";
 
@@ -21,10 +24,15 @@ const WITH_PREDICATE = { collection: ITEMS, predicate: LAMBDA };
 const WITH_ITEM = { collection: ITEMS, item: ANY };
 const WITH_TEST = { collection: ITEMS, predicate: optional(LAMBDA) };
 const WITH_SEED = { collection: ITEMS, selector: LAMBDA, seed: optional(ANY) };
-const SIZE = eager("a list, map, set or lazy sequence", (datum) => (isLazy(datum) ? count(datum) : sizeOf(datum)));
+const LAZY = eager("a lazy sequence", (datum) => (isLazy(datum) ? datum : undefined));
 
 export const AGGREGATES: Family = {
-  len: funcOrMethod({ collection: SIZE }, ({ collection }) => BigInt(collection)),
+  len: [
+    funcOrMethod({ sequence: LIST }, ({ sequence }) => BigInt(sequence.length)),
+    funcOrMethod({ dict: DICT }, ({ dict }) => BigInt(dict.size)),
+    funcOrMethod({ set: SET }, ({ set }) => BigInt(set.size)),
+    funcOrMethod({ collection: LAZY }, ({ collection }) => BigInt(count(collection))),
+  ],
   count: method({ collection: ITEMS }, ({ collection }) => BigInt(count(collection))),
   any: funcOrMethod(WITH_TEST, ({ collection, predicate = () => true }) => firstIndex(collection, predicate) >= 0n),
   all: funcOrMethod(

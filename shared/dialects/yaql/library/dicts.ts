@@ -13,13 +13,14 @@ import {
   method,
   optional,
   pairs,
+  positional,
   rest,
 } from "../signature.ts";
 import { iterate } from "./lists.ts";
 
 export const DICTS: Family = {
   dict: [
-    func({ items: ITEMS }, ({ items }) => new Dict(map(items, toEntry))),
+    func({ items: positional(ITEMS) }, ({ items }) => new Dict(map(items, toEntry))),
     func({ entries: pairs(ANY) }, ({ entries }) => new Dict(entries)),
   ],
   toDict: method(
@@ -45,7 +46,7 @@ export const DICTS: Family = {
   containsKey: method({ dict: DICT, key: ANY }, ({ dict, key }) => dict.get(key) !== undefined),
   containsValue: method({ dict: DICT, value: ANY }, ({ dict, value }) => includes(values(dict), value)),
   set: [
-    method({ dict: DICT, entries: pairs(ANY) }, ({ dict, entries }) => new Dict([...dict, ...entries])),
+    method({ dict: positional(DICT), entries: pairs(ANY) }, ({ dict, entries }) => new Dict([...dict, ...entries])),
     method({ dict: DICT, replacements: DICT }, ({ dict, replacements }) => new Dict([...dict, ...replacements])),
     method({ dict: DICT, key: ANY, value: ANY }, ({ dict, key, value }) => new Dict([...dict, [key, value]])),
   ],

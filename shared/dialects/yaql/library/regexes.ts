@@ -59,9 +59,11 @@ export const REGEXES: Family = {
     ),
   ),
   replace: EITHER_WAY.map((subjects) =>
-    method({ ...subjects, repl: STRING, count: ALL }, ({ regexp, string, repl, count }) =>
-      joinText(interleave(regexp, string, count, (match) => expand(repl, match))),
-    ),
+    method({ ...subjects, repl: STRING, count: ALL }, ({ regexp, string, repl, count }) => {
+      // A faulty replacement is refused even if nothing matches.
+      if (repl.includes("\\")) expand(repl, regexp.blankMatch());
+      return joinText(interleave(regexp, string, count, (match) => expand(repl, match)));
+    }),
   ),
   replaceBy: EITHER_WAY.map((subjects) =>
     method({ ...subjects, repl: UNEVALUATED, count: ALL }, ({ regexp, string, repl, count }, context) =>

@@ -19,6 +19,7 @@ import {
   nullable,
   type Overload,
   optional,
+  positional,
   rest,
   STRING,
 } from "../signature.ts";
@@ -51,8 +52,9 @@ export const STRINGS: Family = {
   isString: func({ arg: ANY }, ({ arg }) => typeof arg === "string"),
   len: funcOrMethod({ string: STRING }, ({ string }) => BigInt(length(string))),
   concat: func({ args: rest(STRING) }, ({ args }) => joinText(args)),
-  format: funcOrMethod({ string: STRING, args: rest(ANY), keywords: KEYWORDS }, ({ string, args, keywords }) =>
-    new Formatter(args, keywords).format(string),
+  format: funcOrMethod(
+    { string: positional(STRING), args: rest(ANY), keywords: KEYWORDS },
+    ({ string, args, keywords }) => new Formatter(args, keywords).format(string),
   ),
   toUpper: method({ string: STRING }, ({ string }) => string.toUpperCase()),
   toLower: method({ string: STRING }, ({ string }) => string.toLowerCase()),

@@ -30,11 +30,14 @@ const COMMON_DATES = ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%m/%d/%Y", 
   .concat(["%b", "%B"].flatMap((month) => [`%d ${month},? %Y`, `%d-${month}-%Y`, `${month} %d,? %Y`]))
   .map((date) => `(?:(?:%a|%A),? )?${date}`);
 const COMMON_TIME = String.raw`(?:(?:T|,? )%H(?::?%M(?::?%S(?:[.,]%f\d*)?)?)?\s*%p?\s*%z?%Z?)?`;
+const DATE_COMMAND = "%a %b %d %H:%M:%S (?:%Z )?%Y";
 let commonForms: readonly RegExp[] | undefined;
 
 /** Python's `strptime`. Without a format it reads ISO 8601 and other common ways to write a whole date. */
 export function parseDate(text: string, format: string | null): DateTime {
-  commonForms ??= COMMON_DATES.map((date) => toRegExp(String.raw`\s*${date}${COMMON_TIME}\s*`));
+  commonForms ??= [...COMMON_DATES.map((date) => date + COMMON_TIME), DATE_COMMAND].map((form) =>
+    toRegExp(String.raw`\s*${form}\s*`),
+  );
   for (const form of format ? [toRegExp(quote(format))] : commonForms) {
     const match = form.exec(text);
     if (match) return assemble(match.groups ?? {});

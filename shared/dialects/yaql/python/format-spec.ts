@@ -54,7 +54,9 @@ function formatInteger(value: bigint, spec: Spec): string | undefined {
 }
 
 function floatBody(value: number, { type = "", precision: written, alternate }: Spec): string {
-  if (!Number.isFinite(value) || (!type && !written)) return toText(value);
+  if (!Number.isFinite(value)) return toText(value);
+  if (!type && !written)
+    return alternate ? toText(value).replace(/^\de/, (start) => start.replace("e", ".e")) : toText(value);
   const precision = Number(written ?? 6);
   if (precision > LIMITS.integerDigits) throw limitExceeded("A precision in format()", LIMITS.integerDigits, "digits");
   spend(precision);
