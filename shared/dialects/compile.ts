@@ -3,8 +3,8 @@ import type { Bundle } from "../template/bundle.ts";
 import type { Problems } from "../template/diagnostics.ts";
 import { type Document, refuseUnknowns } from "../template/document.ts";
 import type { ValueMap } from "../template/value.ts";
-import { compileHot } from "./hot/program.ts";
-import { VERSION_KEY } from "./hot/versions.ts";
+import { VERSION_KEYS } from "./hot/all-versions.ts";
+import { compileHeat } from "./hot/program.ts";
 import { hint, readMapDocument } from "./shape.ts";
 
 interface Dialect {
@@ -13,7 +13,7 @@ interface Dialect {
   compile(entry: Document<ValueMap>, bundle: Bundle, problems: Problems): Program | undefined;
 }
 
-const DIALECTS: readonly Dialect[] = [{ key: VERSION_KEY, compile: compileHot }];
+const DIALECTS: readonly Dialect[] = VERSION_KEYS.map((key) => ({ key, compile: compileHeat }));
 
 /** Undefined, with the reason reported, if the entry template cannot be read at all. */
 export function compile(bundle: Bundle, problems: Problems): Program | undefined {
@@ -24,7 +24,7 @@ export function compile(bundle: Bundle, problems: Problems): Program | undefined
   const keys = DIALECTS.map(({ key }) => key);
   const misspelt = [...entry.value.keys()].slice(0, 50).find((key) => hint(key, keys, problems));
   const advice = misspelt === undefined ? "" : ` Is "${misspelt}" misspelt?`;
-  const message = `The template format version was not found. Hearth reads templates with ${keys.join(" or ")}.${advice}`;
+  const message = `The template format version was not found. Hearth reads templates with one of ${keys.join(", ")}.${advice}`;
   problems.error("MissingVersion", message, entry.at.child(misspelt ?? ""));
   return undefined;
 }

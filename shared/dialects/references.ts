@@ -1,6 +1,7 @@
 import { Problems } from "../template/diagnostics.ts";
 import { readDocument } from "../template/document.ts";
-import { isList, isMap, type Value } from "../template/value.ts";
+import { isList, isMap, type Value, type ValueMap } from "../template/value.ts";
+import { CFN_VERSIONS } from "./cfn/versions.ts";
 import { namesTemplate, registryBase, resolveKey } from "./files.ts";
 
 export interface FileReference {
@@ -22,18 +23,23 @@ export function referencedFiles(text: string, key: string, role: "template" | "e
     const resolved = resolveKey(name, base);
     if (references.get(resolved)?.role !== "template") references.set(resolved, { key: resolved, role });
   };
-  if (role === "template") searchTemplate(document, found);
+  if (role === "template") searchTemplate(document, typeKeys(document), found);
   else searchRegistry(registry, found);
   return [...references.values()];
 }
 
-function searchTemplate(value: Value, found: Found): void {
-  if (isList(value)) for (const item of value) searchTemplate(item, found);
+/** A CFN template has HOT's key too, in the definition of a group's members. */
+function typeKeys(template: ValueMap): readonly string[] {
+  return CFN_VERSIONS.some(({ key }) => template.has(key)) ? ["Type", "type"] : ["type"];
+}
+
+function searchTemplate(value: Value, typeKeys: readonly string[], found: Found): void {
+  if (isList(value)) for (const item of value) searchTemplate(item, typeKeys, found);
   if (!isMap(value)) return;
   for (const [key, item] of value) {
-    if (typeof item !== "string") searchTemplate(item, found);
+    if (typeof item !== "string") searchTemplate(item, typeKeys, found);
     else if (key === "get_file" && value.size === 1) found(item, "data");
-    else if (key === "type" && namesTemplate(item)) found(item, "template");
+    else if (typeKeys.includes(key) && namesTemplate(item)) found(item, "template");
   }
 }
 

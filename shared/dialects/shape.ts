@@ -57,6 +57,21 @@ export function checkKeys(
   return valid;
 }
 
+/** Warns of each key that is not allowed, where Heat passes over it in silence. */
+export function warnOfKeys(
+  { value, at }: Document<ValueMap>,
+  allowed: readonly string[],
+  subject: string,
+  problems: Problems,
+  explain: (key: string) => string | undefined,
+): void {
+  for (const key of value.keys()) {
+    if (allowed.includes(key)) continue;
+    const advice = explain(key) ?? (hint(key, allowed, problems) || " Remove it.");
+    problems.warn("IgnoredKey", `${subject} has the key "${key}", which has no effect.${advice}`, at.child(key));
+  }
+}
+
 /** For what Heat has and Hearth does not carry out. */
 export function unsupported(subject: string, at: Site, problems: Problems): void {
   problems.add("unsupported", "UnsupportedFeature", `${subject} is not supported by Hearth.`, at);

@@ -1,6 +1,6 @@
 import type { Problems, Site } from "./diagnostics.ts";
 import type { Expression } from "./expression.ts";
-import type { Value, ValueMap } from "./value.ts";
+import type { Value, ValueList, ValueMap } from "./value.ts";
 
 /** What a dialect makes of a bundle. From here on nothing asks which dialect it was. */
 export interface Program {
@@ -20,6 +20,8 @@ export interface Template {
   readonly source: ValueMap;
   readonly description: string;
   readonly parameters: ReadonlyMap<string, ParameterDefinition>;
+  /** As written. They only say how a form should lay the parameters out. */
+  readonly parameterGroups: ValueList;
   readonly outputNames: readonly string[];
   /** Binds and checks the parameters, and decides the conditions. Reports faults and carries on where it can. */
   instantiate(inputs: Inputs, problems: Problems): Blueprint;
@@ -31,13 +33,25 @@ export interface ParameterDefinition {
   readonly name: string;
   readonly at: Site;
   readonly type: ParameterType;
+  /** Its name, if it has no label. */
+  readonly label: string;
   readonly description: string;
+  readonly tags: ValueList;
+  /** All of them, for showing. */
+  readonly constraints: readonly ParameterConstraint[];
   /** The environment's default if it has one, else the template's. */
   readonly default: Value | undefined;
   readonly hidden: boolean;
   readonly immutable: boolean;
   /** Constraints known by name, which may have to ask the cloud. The engine checks them. */
   readonly customConstraints: readonly { readonly name: string; readonly description?: string; readonly at: Site }[];
+}
+
+export interface ParameterConstraint {
+  /** Under the names that the API gives them, such as `MinLength`. One that is undefined was not set. */
+  readonly terms: Readonly<Record<string, Value | undefined>>;
+  /** Empty if it has none. */
+  readonly description: string;
 }
 
 export interface Inputs {

@@ -28,7 +28,7 @@ test("files beat the request, and take the place of the environment", () => {
 
 test("what an environment gets wrong, or Hearth does not carry out, is named at its line", () => {
   const environment = "parameters: {stray: 1}\nparamters: {}\nevent_sinks: [{type: zaqar-queue}]";
-  expect(run(EMPTY, { environment }).problems.all).toMatchObject([
+  expect(run(`${EMPTY}outputs: {o: {value: 1}}`, { environment }).problems.all).toMatchObject([
     { file: "environment", line: 1, code: "UnknownParameter" },
     { file: "environment", line: 2, code: "UnknownKey" },
     { severity: "warning", line: 3, message: expect.stringContaining("event_sinks") },

@@ -24,7 +24,7 @@ test.each([
   ["{list_join: [',', [a, null], null, [{k: 1}]]}", 'a,,{"k": 1}'],
   ["{str_replace: {template: ab a b, params: {a: b, b: 1.0, ab: [true]}}}", "[true] b 1.0"],
   ["{str_replace: {template: x, params: {x: $&}}}", "$&"],
-  ["{repeat: {get_resource: web}}", { repeat: "id of web" }, "2014-10-16"],
+  ["{unheard_of: {get_resource: web}}", { unheard_of: "id of web" }],
   ["{get_param: data, other: 1}", { get_param: "data", other: 1 }],
 ])("%s gives %j", (expression, expected, version = "rocky") => {
   const { outputs, faults } = output(expression, version);

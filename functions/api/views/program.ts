@@ -1,5 +1,5 @@
 import type { ParameterDefinition, ParameterType, Program } from "../../../shared/template/blueprint.ts";
-import { isMap, type Value, type ValueMap } from "../../../shared/template/value.ts";
+import { isMap, isTruthy, type Value, type ValueMap } from "../../../shared/template/value.ts";
 import { MASK, masked, type View } from "./common.ts";
 
 const TYPE_NAMES: Readonly<Record<ParameterType, string>> = {
@@ -17,6 +17,7 @@ export function programView({ template, parameters, environment }: Program): Vie
   return {
     Description: template.description,
     Parameters: new Map(definitions.map((one) => [one.name, parameterView(one, parameters.get(one.name))])),
+    ...(template.parameterGroups.length > 0 && { ParameterGroups: template.parameterGroups }),
     Environment: environmentView(environment, hidden),
   };
 }
@@ -24,13 +25,18 @@ export function programView({ template, parameters, environment }: Program): Vie
 function parameterView(definition: ParameterDefinition, value: Value | undefined): Value {
   const view = new Map<string, Value>([
     ["Type", TYPE_NAMES[definition.type]],
-    ["Label", definition.name],
+    ["Label", definition.label],
     ["Description", definition.description],
     ["NoEcho", String(definition.hidden)],
   ]);
   if (definition.default !== undefined) view.set("Default", definition.hidden ? MASK : definition.default);
-  if (value !== undefined) view.set("Value", definition.hidden ? MASK : value);
-  for (const { name } of definition.customConstraints) view.set("CustomConstraint", name);
+  if (value !== undefined && isTruthy(value)) view.set("Value", definition.hidden ? MASK : value);
+  if (definition.tags.length > 0) view.set("Tags", definition.tags);
+  for (const { terms } of definition.constraints) {
+    for (const [name, term] of Object.entries(terms)) if (term !== undefined) view.set(name, term);
+  }
+  const descriptions = definition.constraints.flatMap(({ description }) => description || []);
+  if (descriptions.length > 0) view.set("ConstraintDescription", descriptions.join(" "));
   return view;
 }
 

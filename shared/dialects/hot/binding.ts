@@ -3,27 +3,24 @@ import type { Problems, Site } from "../../template/diagnostics.ts";
 import { UNKNOWN } from "../../template/unknown.ts";
 import type { Value, ValueMap } from "../../template/value.ts";
 import { hint } from "../shape.ts";
+import type { Context } from "./context.ts";
 import { checkValue, type Parameter, report } from "./parameter.ts";
-
-export const PSEUDO_PARAMETERS: ReadonlyMap<string, keyof Inputs["stack"]> = new Map([
-  ["OS::stack_id", "id"],
-  ["OS::stack_name", "name"],
-  ["OS::project_id", "project"],
-]);
 
 /** The value of every parameter in one stack. `at` is the section that declares them. */
 export function bindParameters(
   parameters: ReadonlyMap<string, Parameter>,
   inputs: Inputs,
   at: Site,
-  problems: Problems,
+  { version, problems }: Context,
 ): ValueMap {
   for (const name of inputs.values.keys()) {
     if (!parameters.has(name)) problems.error("UnknownParameter", undeclared(name, parameters.keys(), problems), at);
   }
   const values = new Map<string, Value>();
   for (const [name, parameter] of parameters) values.set(name, bind(parameter, inputs, problems));
-  for (const [name, part] of PSEUDO_PARAMETERS) values.set(name, inputs.stack[part]);
+  for (const [name, valueIn] of version.dialect.pseudoParameters) {
+    if (!values.has(name)) values.set(name, valueIn(inputs.stack));
+  }
   return values;
 }
 

@@ -1,11 +1,26 @@
 import type { ParameterType } from "../../template/blueprint.ts";
 import { TemplateError } from "../../template/diagnostics.ts";
+import type { Document } from "../../template/document.ts";
 import { Pattern } from "../../template/pattern.ts";
 import { textLength, toJsonText, toText } from "../../template/text.ts";
 import { equals, isList, isMap, kindOf, type Value } from "../../template/value.ts";
 import { asNumber, convert } from "./conversion.ts";
 
+/** A constraint as either dialect writes it. */
+export interface WrittenConstraint {
+  /** A key of `CONSTRAINTS`, or `CUSTOM_CONSTRAINT`. */
+  readonly kind: string;
+  /** As the author spelt it. */
+  readonly name: string;
+  readonly argument: Document;
+  readonly description: Value;
+}
+
+export const CUSTOM_CONSTRAINT = "custom_constraint";
+
 export interface Rule {
+  /** As the API shows them. */
+  readonly terms: Readonly<Record<string, Value | undefined>>;
   /** A sentence that says what is allowed. */
   readonly demand: string;
   /** Given a value of the parameter's type, with no unknown in it. */
@@ -30,8 +45,13 @@ export const CONSTRAINTS: ReadonlyMap<string, ConstraintKind> = new Map<string, 
 type Numeric = bigint | number;
 
 function range(argument: Value): Rule {
-  const { phrase, includes } = bounds(readNumbers(argument, ["min", "max"]));
-  return { demand: `It must be ${phrase}.`, holds: (value) => includes(numeric(value)) };
+  const limits = readNumbers(argument, ["min", "max"]);
+  const { phrase, includes } = bounds(limits);
+  return {
+    terms: { MinValue: limits[0], MaxValue: limits[1] },
+    demand: `It must be ${phrase}.`,
+    holds: (value) => includes(numeric(value)),
+  };
 }
 
 function length(argument: Value): Rule {
@@ -39,6 +59,7 @@ function length(argument: Value): Rule {
   if (limits.some((limit) => typeof limit === "number")) throw malformed("min and max must be integers.");
   const { phrase, includes } = bounds(limits);
   return {
+    terms: { MinLength: limits[0], MaxLength: limits[1] },
     demand: `Its length must be ${phrase}.`,
     holds(value) {
       if (typeof value === "string") return includes(textLength(value));
@@ -54,6 +75,7 @@ function modulo(argument: Value): Rule {
   if (offset * offset >= step * step) throw malformed("The offset must be nearer to 0 than the step.");
   if (step * offset < 0n) throw malformed("The step and the offset must have the same sign.");
   return {
+    terms: { Step: step, Offset: offset },
     demand: `It must be a multiple of ${step} with an offset of ${offset}.`,
     holds(value) {
       const number = whole(numeric(value));
@@ -69,6 +91,7 @@ function allowedValues(argument: Value, type: ParameterType): Rule {
   const isAllowed = (value: Value): boolean =>
     typeof value === "string" ? texts.has(value) : allowed.some((one) => equals(one, value));
   return {
+    terms: { AllowedValues: argument },
     demand: `The allowed values are ${argument.map(toJsonText).join(", ")}.`,
     holds: (value) => (isList(value) ? value.every(isAllowed) : isAllowed(value)),
   };
@@ -78,6 +101,7 @@ function allowedPattern(argument: Value): Rule {
   if (typeof argument !== "string") throw malformed(`It must be a string, but it is ${kindOf(argument)}.`);
   const pattern = new Pattern(argument);
   return {
+    terms: { AllowedPattern: argument },
     demand: `It must match the pattern ${argument}`,
     holds: (value) => pattern.matchStart(toText(value)) === value,
   };

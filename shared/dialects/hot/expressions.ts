@@ -1,11 +1,13 @@
-import { type Site, TemplateError } from "../../template/diagnostics.ts";
+import { TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { type Call, type Expression, literal } from "../../template/expression.ts";
-import { UNKNOWN } from "../../template/unknown.ts";
-import { isList, isMap, type Value, type ValueMap } from "../../template/value.ts";
+import { isList, isMap, type Value, type ValueList, type ValueMap } from "../../template/value.ts";
+import { whereCallable } from "./all-versions.ts";
 import type { Context } from "./context.ts";
-import type { NameKind } from "./functions/definition.ts";
-import type { FunctionEntry } from "./versions.ts";
+import type { FunctionDefinition, NameKind } from "./functions/definition.ts";
+import type { Linker } from "./linker.ts";
+import { FAULTY, NOTHING } from "./placeholders.ts";
+import type { FunctionEntry, FunctionTable } from "./version-table.ts";
 
 /** A call that names something. Whether it exists is settled for each stack, as the name may come from a parameter. */
 export interface Mention {
@@ -18,82 +20,143 @@ export interface Parsed {
   readonly expression: Expression;
   /** Inner calls come before the calls around them. */
   readonly mentions: readonly Mention[];
+  /** Branches of `if` that may or may not be taken, as the condition is unknown. They have not been parsed. */
+  readonly doubtful: readonly Document[];
 }
 
-/** What stands in for a faulty part, so that nothing that merely follows from the fault is reported. */
-export const FAULTY: Expression = literal(UNKNOWN);
-
-export function parseExpression({ value, at }: Document, context: Context): Parsed {
-  const parser = new Parser(context);
-  return { expression: parser.parse(value, at), mentions: parser.mentions };
+/** A function's name, and its argument as written. */
+export interface Use extends Document {
+  readonly name: string;
 }
 
-/** A copy of `expression` in which the given calls are faulty. */
-export function without(expression: Expression, calls: ReadonlySet<Call>): Expression {
-  switch (expression.kind) {
-    case "literal":
-      return expression;
-    case "list":
-      return { kind: "list", items: expression.items.map((item) => without(item, calls)) };
-    case "map":
-      return { kind: "map", entries: new Map([...expression.entries].map(([key, one]) => [key, without(one, calls)])) };
-    case "call":
-      return calls.has(expression) ? FAULTY : { ...expression, argument: without(expression.argument, calls) };
-  }
+/** A function that has its say while the expression is parsed, such as which part of its argument to read at all. */
+export interface Macro {
+  readonly description: string;
+  /** Throws TemplateError. */
+  expand(use: Use, parser: Parser): Expression;
 }
 
-class Parser {
+// The stacks of one template, such as the members of a group, share what does not depend on them.
+const shared = new WeakMap<Document, Parsed>();
+
+export function parseExpression(written: Document, table: FunctionTable, linker: Linker): Parsed {
+  const known = shared.get(written);
+  if (known) return known;
+  const parser = new Parser(table, linker);
+  const expression = parser.parse(written);
+  const parsed = { expression, mentions: parser.mentions, doubtful: parser.doubtful };
+  if (parser.isShareable) shared.set(written, parsed);
+  return parsed;
+}
+
+export class Parser {
   readonly mentions: Mention[] = [];
+  readonly doubtful: Document[] = [];
+  /** It found nothing to report, and asked nothing of the stack. */
+  isShareable = true;
+  /** Lists and maps that are open. */
+  depth = 0;
+  private openCalls = 0;
+  /** Lists and maps that lost something to `if`, as they would be with null in its place. */
+  private readonly withNulls = new Map<Expression, Expression>();
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly table: FunctionTable,
+    private readonly linker: Linker,
+  ) {}
 
-  parse(value: Value, at: Site): Expression {
-    if (isMap(value)) return this.map(value, at);
-    if (!isList(value)) return literal(value);
-    const items = value.map((item, index) => this.parse(item, at.child(index)));
-    return items.every(isConstant) ? literal(value) : { kind: "list", items };
+  get context(): Context {
+    return this.linker.context;
   }
 
-  private map(map: ValueMap, at: Site): Expression {
-    const entries = new Map<string, Expression>();
-    let constant = true;
-    for (const [key, value] of map) {
-      const site = at.child(key);
-      const entry = map.size === 1 ? this.context.version.functions.get(key) : undefined;
-      if (entry) return this.context.problems.attempt(site, () => this.call(key, entry, value, site)) ?? FAULTY;
-      const expression = this.parse(value, site);
-      entries.set(key, expression);
-      constant &&= isConstant(expression);
-    }
-    return constant ? literal(map) : { kind: "map", entries };
+  get isInsideCall(): boolean {
+    return this.openCalls > 0;
   }
 
-  private call(name: string, entry: FunctionEntry, written: Value, at: Site): Call {
-    const { origin, version } = this.context;
-    if (entry === "unsupported") {
-      throw new TemplateError("UnsupportedFeature", `The function ${name} is not supported by Hearth.`, at, entry);
+  stack(): Linker {
+    this.isShareable = false;
+    return this.linker;
+  }
+
+  parse({ value, at }: Document): Expression {
+    if (!isMap(value) && !isList(value)) return literal(value);
+    this.depth++;
+    const expression = isMap(value) ? this.map({ value, at }) : this.list({ value, at });
+    this.depth--;
+    return expression;
+  }
+
+  call(use: Use, definition: FunctionDefinition): Call {
+    const { origin } = this.context;
+    this.openCalls++;
+    const parsed = this.parse(use);
+    this.openCalls--;
+    const parts = (definition.hasFixedParts && this.withNulls.get(parsed)) || parsed;
+    const argument = definition.prepare?.(parts) ?? parts;
+    const apply: Call["apply"] = (value, scope) => definition.apply(value, scope, origin, argument);
+    const call: Call = { kind: "call", name: use.name, at: use.at, argument, apply };
+    const named = definition.names?.(argument);
+    if (named) this.mentions.push({ kind: named.kind, name: named.name, call });
+    return call;
+  }
+
+  private list({ value, at }: Document<ValueList>): Expression {
+    const items = value.map((item, index) => this.parse({ value: item, at: at.child(index) }));
+    if (items.every((item, index) => isAsWritten(item, value[index]))) return literal(value);
+    const list: Expression = { kind: "list", items: items.filter((item) => item !== NOTHING) };
+    if (list.items.length < items.length) this.withNulls.set(list, { kind: "list", items });
+    return list;
+  }
+
+  private map({ value, at }: Document<ValueMap>): Expression {
+    const all: [string, Expression][] = [];
+    for (const [name, item] of value) {
+      const use = { name, value: item, at: at.child(name) };
+      const call = value.size === 1 ? this.callIfFunction(use) : undefined;
+      if (call) return call;
+      all.push([name, this.parse(use)]);
     }
+    if (all.every(([name, entry]) => isAsWritten(entry, value.get(name)))) return literal(value);
+    const map: Expression = { kind: "map", entries: new Map(all.filter(([, entry]) => entry !== NOTHING)) };
+    if (map.entries.size < all.length) this.withNulls.set(map, { kind: "map", entries: new Map(all) });
+    return map;
+  }
+
+  private callIfFunction(use: Use): Expression | undefined {
+    const { name, at } = use;
+    const { version, problems } = this.context;
+    const entry = version[this.table].get(name) ?? version.functions.get(name);
+    if (!entry) {
+      const advice = whereCallable(name, version, this.table);
+      if (advice === undefined) return undefined;
+      problems.warn("FunctionAsData", `${name} is not a function here, so this map is plain data.${advice}`, at);
+      this.isShareable = false;
+      return undefined;
+    }
+    const expression = problems.attempt(at, () => this.expand(use, entry));
+    this.isShareable &&= expression !== undefined;
+    return expression ?? FAULTY;
+  }
+
+  private expand(use: Use, entry: FunctionEntry): Expression {
+    const { name } = use;
+    const { version } = this.context;
     if ("removedFor" in entry) {
       const message = `The function ${name} is not in version ${version.date}. Use ${entry.removedFor} instead.`;
       throw new TemplateError("RemovedFunction", message);
     }
-    const parsed = this.parse(written, at);
-    const argument = withName(name, () => entry.prepare?.(parsed) ?? parsed);
-    const call: Call = { kind: "call", name, at, argument, apply: (value, scope) => entry.apply(value, scope, origin) };
-    const named = entry.names?.(argument);
-    if (named) this.mentions.push({ kind: named.kind, name: named.name, call });
-    return call;
+    if (!version[this.table].has(name)) {
+      const advice = version.needed(this.table, name) ?? ` Use ${[...version[this.table].keys()].join(", ")}.`;
+      throw new TemplateError("FunctionInCondition", `The function ${name} cannot be used in a condition.${advice}`);
+    }
+    try {
+      return "expand" in entry ? entry.expand(use, this) : this.call(use, entry);
+    } catch (error) {
+      throw error instanceof TemplateError ? new TemplateError(error.code, `${name}: ${error.message}`) : error;
+    }
   }
 }
 
-function isConstant(expression: Expression): boolean {
-  return expression.kind === "literal" && expression !== FAULTY;
-}
-
-function withName(name: string, prepare: () => Expression): Expression {
-  try {
-    return prepare();
-  } catch (error) {
-    throw error instanceof TemplateError ? new TemplateError(error.code, `${name}: ${error.message}`) : error;
-  }
+function isAsWritten(expression: Expression, written: Value | undefined): boolean {
+  return expression.kind === "literal" && Object.is(expression.value, written);
 }

@@ -1,44 +1,88 @@
-import { type Problems, TemplateError } from "../../template/diagnostics.ts";
+import { Problems, TemplateError } from "../../template/diagnostics.ts";
+import type { Document } from "../../template/document.ts";
 import { type Call, type Expression, evaluate } from "../../template/expression.ts";
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import { isList, kindOf, type Value, type ValueMap } from "../../template/value.ts";
 import { findFile, missingFile } from "../files.ts";
 import { hint } from "../shape.ts";
-import { type Mention, type Parsed, without } from "./expressions.ts";
-import type { NameKind, Origin } from "./functions/definition.ts";
+import { Conditions } from "./conditions.ts";
+import type { Context } from "./context.ts";
+import { type Mention, type Parsed, parseExpression } from "./expressions.ts";
+import type { NameKind } from "./functions/definition.ts";
+import { without } from "./placeholders.ts";
 
 /** What one stack has that its expressions can name. */
 export interface Names {
   readonly parameters: ValueMap;
   /** Parameters whose values no message may quote. */
   readonly secret: ReadonlySet<string>;
-  readonly resources: ReadonlySet<string>;
-  readonly origin: Origin;
+  readonly conditions: ReadonlyMap<string, Document>;
+  /** Resources whose condition is false. Filled in before any value is linked. */
+  readonly disabled: Set<string>;
 }
 
 /** The resources that some expressions name. */
 export class Dependencies {
   readonly names = new Set<string>();
+  /** Named only in branches whose condition is unknown. */
+  readonly possible = new Set<string>();
   /** False if a name comes from a value that is not known yet. */
   complete = true;
 }
 
-/** Checks what expressions name, and evaluates those that must be known before anything is created. */
+/** Reads expressions for one stack: checks what they name, and evaluates those that are needed before any resource. */
 export class Linker {
-  constructor(
-    readonly names: Names,
-    readonly problems: Problems,
-  ) {}
+  readonly conditions: Conditions;
+  needsZones = false;
+  private twin: Linker | undefined;
 
-  /** Reports each call that names something missing, and leaves an unknown in its place. */
-  link({ expression, mentions }: Parsed, dependencies = new Dependencies()): Expression {
-    let faulty: Set<Call> | undefined;
-    for (const mention of mentions) {
-      const name = faulty ? without(mention.name, faulty) : mention.name;
-      if (this.problems.attempt(mention.call.at, () => this.check(mention, name, dependencies))) continue;
-      faulty = (faulty ?? new Set()).add(mention.call);
+  constructor(
+    readonly context: Context,
+    readonly names: Names,
+  ) {
+    this.conditions = new Conditions(names.conditions, this);
+  }
+
+  get problems(): Problems {
+    return this.context.problems;
+  }
+
+  /** For parts under a condition that is unknown. It reports nothing, as their faults may never matter. */
+  get inDoubt(): Linker {
+    if (!this.twin) {
+      this.twin = new Linker({ ...this.context, problems: new Problems() }, this.names);
+      this.twin.twin = this.twin;
     }
-    return faulty ? without(expression, faulty) : expression;
+    return this.twin;
+  }
+
+  /** Reports each call that is malformed or names something missing, and leaves an unknown in its place. */
+  link(written: Document, dependencies = new Dependencies()): Expression {
+    const parsed = parseExpression(written, "functions", this);
+    for (const branch of parsed.doubtful) {
+      const { possible } = dependencies;
+      this.inDoubt.link(branch, { names: possible, possible, complete: true });
+    }
+    const faulty = this.faultyCalls(parsed, dependencies);
+    return faulty.size > 0 ? without(parsed.expression, faulty) : parsed.expression;
+  }
+
+  /** Reports and returns the calls that name something missing. */
+  faultyCalls({ mentions }: Parsed, dependencies = new Dependencies()): ReadonlySet<Call> {
+    const faulty = new Set<Call>();
+    for (const mention of mentions) {
+      const name = faulty.size > 0 ? without(mention.name, faulty) : mention.name;
+      if (!this.problems.attempt(mention.call.at, () => this.check(mention, name, dependencies)))
+        faulty.add(mention.call);
+    }
+    return faulty;
+  }
+
+  /** False only for what is known to come from the template and open parameters alone. */
+  mayBeSecret(expression: Expression | undefined): boolean {
+    if (!expression) return false;
+    const { value, isSecret } = this.evaluateEarly(expression, () => UNKNOWN);
+    return isSecret || isUnknown(value);
   }
 
   /** Evaluates from parameters alone. `later` answers for anything else. */
@@ -72,7 +116,7 @@ export class Linker {
     if (isUnknown(name)) {
       dependencies.complete &&= kind !== "resource";
     } else if (!this.exists(kind, name)) {
-      const { code, message } = this.missing(kind, isSecret ? "******" : name);
+      const { code, message } = this.missing(kind, isSecret ? "******" : name, call.name);
       throw new TemplateError(code, `${call.name}: ${message}`);
     } else if (kind === "resource") {
       dependencies.names.add(name);
@@ -81,22 +125,42 @@ export class Linker {
   }
 
   private exists(kind: NameKind, name: string): boolean {
-    const { parameters, resources, origin } = this.names;
+    const { origin, resourceNames } = this.context;
     if (kind === "file") return findFile(origin.files, name, origin.file) !== undefined;
-    return (kind === "resource" ? resources : parameters).has(name);
+    if (kind === "parameter") return this.names.parameters.has(name);
+    return resourceNames.has(name) && !this.names.disabled.has(name);
   }
 
-  missing(kind: NameKind, name: string): TemplateError {
-    const { parameters, resources, origin } = this.names;
-    if (kind === "file") return missingFile(origin.files, name, this.problems);
+  /** `user` is the function or key that holds the name. */
+  missing(kind: NameKind, name: string, user: string): TemplateError {
+    const { origin, resourceNames, version, problems } = this.context;
+    const { parameters, disabled } = this.names;
+    if (kind === "file") return missingFile(origin.files, name, problems);
+    if (kind === "resource" && disabled.has(name)) {
+      const advice = "Put this use under the same condition.";
+      return new TemplateError(
+        "DisabledResource",
+        `The resource "${name}" is off, as its condition is false. ${advice}`,
+      );
+    }
+    const isCfn = version.dialect.name === "cfn";
     const [code, own, others, otherAdvice] =
       kind === "resource"
-        ? ["UnknownResource", resources, parameters, " It is a parameter, which get_param reads."]
-        : ["UnknownParameter", parameters, resources, " It is a resource, whose id get_resource gives."];
-    const advice = others.has(name) ? otherAdvice : hint(name, own.keys(), this.problems);
+        ? ["UnknownResource", resourceNames, parameters, `a parameter, which ${isCfn ? "Ref" : "get_param"} reads`]
+        : [
+            "UnknownParameter",
+            parameters,
+            resourceNames,
+            `a resource, whose id ${isCfn ? "no condition can use" : "get_resource gives"}`,
+          ];
+    const isEither = user === "Ref" && !others.has(name);
+    const advice = others.has(name)
+      ? ` It is ${otherAdvice}.`
+      : hint(name, own.keys(), problems) || (isEither && hint(name, others.keys(), problems));
+    const section = version.dialect.spell(`${kind}s`);
     return new TemplateError(
       code,
-      `This template has no ${kind} named "${name}".${advice || ` Declare it under ${kind}s.`}`,
+      `This template has no ${isEither ? "resource or parameter" : kind} named "${name}".${advice || ` Declare it under ${section}.`}`,
     );
   }
 }

@@ -1,44 +1,38 @@
 import type { OutputDefinition } from "../../template/blueprint.ts";
 import type { Document } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
-import { asMap, field, hint, unsupported } from "../shape.ts";
+import { asMap, field, warnOfKeys } from "../shape.ts";
 import type { Context } from "./context.ts";
-import { FAULTY, type Parsed, parseExpression } from "./expressions.ts";
 import type { Linker } from "./linker.ts";
-import { needsVersion } from "./versions.ts";
+import { FAULTY, NOTHING } from "./placeholders.ts";
 
 export interface ParsedOutput extends Omit<OutputDefinition, "value"> {
-  readonly value: Parsed;
+  /** Undefined if the output is faulty. */
+  readonly value: Document | undefined;
+  readonly condition: Document | undefined;
 }
 
-export function parseOutput(name: string, written: Document, context: Context): ParsedOutput {
-  const { problems, version } = context;
+export function parseOutput(name: string, written: Document, { problems, version }: Context): ParsedOutput {
+  const { spell } = version.dialect;
   const subject = `The output "${name}"`;
-  const faulty = { name, at: written.at, description: undefined, value: { expression: FAULTY, mentions: [] } };
   const body = asMap(written, subject, problems);
-  if (!body) return faulty;
-  for (const key of body.value.keys()) {
-    if (version.outputKeys.includes(key)) continue;
-    const advice = needsVersion("outputKeys", key) ?? hint(key, version.outputKeys, problems);
-    problems.warn("IgnoredKey", `${subject} has the key "${key}", which has no effect.${advice}`, body.at.child(key));
-  }
-  if (!body.value.has("value")) {
-    problems.error("MissingKey", `${subject} has no value. Add one.`, body.at);
-    return faulty;
-  }
-  if (version.outputKeys.includes("condition") && body.value.has("condition")) {
-    unsupported(`The condition of the output "${name}"`, body.at.child("condition"), problems);
-    return faulty;
-  }
-  const description = field(body, "description").value;
+  const read = (key: string): Document | undefined =>
+    body?.value.has(key) && version.outputKeys.includes(key) ? field(body, key) : undefined;
+  const value = read(spell("value"));
+  if (body) warnOfKeys(body, version.outputKeys, subject, problems, (key) => version.needed("outputKeys", key));
+  if (body && !value) problems.error("MissingKey", `${subject} has no ${spell("value")}. Add one.`, body.at);
+  const description = read(spell("description"))?.value ?? null;
   return {
     name,
     at: written.at,
     description: description === null ? undefined : toText(description),
-    value: parseExpression(field(body, "value"), context),
+    value,
+    condition: read(spell("condition")),
   };
 }
 
-export function linkOutput(output: ParsedOutput, linker: Linker): OutputDefinition {
-  return { ...output, value: linker.link(output.value) };
+export function linkOutput({ value, condition, ...output }: ParsedOutput, linker: Linker): OutputDefinition {
+  const truth = condition ? linker.conditions.decide(condition) : true;
+  if (!value || truth === undefined) return { ...output, value: FAULTY };
+  return { ...output, value: truth ? linker.link(value) : NOTHING };
 }

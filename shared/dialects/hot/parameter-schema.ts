@@ -1,26 +1,16 @@
-import type { ParameterDefinition, ParameterType } from "../../template/blueprint.ts";
+import type { ParameterConstraint, ParameterDefinition, ParameterType } from "../../template/blueprint.ts";
 import { TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
-import { EMPTY_MAP, isList, isTruthy, type ValueMap } from "../../template/value.ts";
+import { EMPTY_MAP, isList, isTruthy, type Value, type ValueMap } from "../../template/value.ts";
 import { asMap, checkKeys, field, hint, wrongKind } from "../shape.ts";
-import { CONSTRAINTS, malformed, type Rule } from "./constraints.ts";
+import { CONSTRAINTS, malformed, type Rule, type WrittenConstraint } from "./constraints.ts";
 import type { Context } from "./context.ts";
 import { type Checked, checkValue, type Parameter, report } from "./parameter.ts";
-import { needsVersion } from "./versions.ts";
-
-const TYPES: ReadonlyMap<string, ParameterType> = new Map([
-  ["string", "string"],
-  ["number", "number"],
-  ["boolean", "boolean"],
-  ["comma_delimited_list", "list"],
-  ["json", "json"],
-]);
-
-const CUSTOM = "custom_constraint";
 
 interface Constraints {
   readonly rules: Rule[];
+  readonly constraints: ParameterConstraint[];
   readonly customConstraints: ParameterDefinition["customConstraints"][number][];
 }
 
@@ -35,89 +25,84 @@ export function parseParameter(
   const subject = `The parameter "${name}"`;
   const map = asMap(written, subject, problems);
   const body = map ?? { value: EMPTY_MAP, at: written.at };
-  checkKeys(body, version.parameterKeys, subject, problems, (key) => needsVersion("parameterKeys", key));
-  if (!isList(body.value.get("tags") ?? []))
-    wrongKind(`The tags of "${name}"`, "a list", field(body, "tags"), problems);
+  const { dialect } = version;
+  checkKeys(body, version.parameterKeys, subject, problems, (key) => version.needed("parameterKeys", key));
+  const read = (key: string): Value => body.value.get(dialect.spell(key)) ?? null;
+  const tags = body.value.has("tags") ? field(body, "tags") : undefined;
+  if (tags && !isList(tags.value)) wrongKind(`The tags of "${name}"`, "a list", tags, problems);
   const type = map && readType(subject, map, context);
-  const fallback = override ?? field(body, "default");
+  const fallback = override ?? field(body, dialect.spell("default"));
   let checked: Checked | undefined;
   const parameter: Parameter = {
     name,
     at: written.at,
     type: type ?? "string",
-    description: toText(body.value.get("description") ?? ""),
+    label: toText(read("label") || name),
+    description: toText(read("description") ?? ""),
+    tags: isList(tags?.value) ? tags.value : [],
     default: fallback.value ?? undefined,
-    hidden: isTruthy(field(body, "hidden").value),
-    immutable: isTruthy(field(body, "immutable").value),
-    ...(type ? readConstraints(name, type, field(body, "constraints"), context) : { rules: [], customConstraints: [] }),
+    hidden: dialect.isHidden(body.value),
+    immutable: isTruthy(read("immutable")),
+    ...readConstraints(name, type, body, context),
     faulty: type === undefined,
     checkedDefault: () => (checked ??= checkValue(parameter, fallback.value, { role: "default", at: fallback.at })),
   };
-  // Heat holds a default to the constraints even when a value is given.
-  if (fallback.value !== null && parameter.rules.length > 0) report(parameter.checkedDefault(), written.at, problems);
+  // Heat holds a default to the constraints even when a value is given, and a list's default to its type.
+  if (fallback.value !== null && (parameter.rules.length > 0 || type === "list"))
+    report(parameter.checkedDefault(), written.at, problems);
   return parameter;
 }
 
-function readType(subject: string, body: Document<ValueMap>, { problems }: Context): ParameterType | undefined {
-  const { value, at } = field(body, "type");
-  const type = TYPES.get(toText(value));
+function readType(
+  subject: string,
+  body: Document<ValueMap>,
+  { problems, version }: Context,
+): ParameterType | undefined {
+  const { parameterTypes, spell } = version.dialect;
+  const { value, at } = field(body, spell("type"));
+  const type = parameterTypes.get(toText(value));
   if (type) return type;
-  const advice = hint(value, TYPES.keys(), problems) || ` Use one of: ${[...TYPES.keys()].join(", ")}.`;
-  if (value === null) problems.error("MissingKey", `${subject} has no type.${advice}`, at);
+  const names = [...parameterTypes.keys()];
+  const advice = hint(value, names, problems) || ` Use one of: ${names.join(", ")}.`;
+  if (value === null) problems.error("MissingKey", `${subject} has no ${spell("type")}.${advice}`, at);
   else problems.error("UnknownParameterType", `${subject} cannot have the type "${toText(value)}".${advice}`, at);
   return undefined;
 }
 
-function readConstraints(name: string, type: ParameterType, written: Document, context: Context): Constraints {
-  const { problems, version } = context;
-  const found: Constraints = { rules: [], customConstraints: [] };
-  const entries = written.value ?? [];
-  if (!isList(entries)) {
-    wrongKind(`The constraints of the parameter "${name}"`, "a list", written, problems);
-    return found;
-  }
-  const subject = `A constraint of the parameter "${name}"`;
-  // Before it has the modulo constraint, Heat already lets the key through.
-  const keys = [...CONSTRAINTS.keys(), CUSTOM, "description"];
-  entries.forEach((value, index) => {
-    const entry = asMap({ value, at: written.at.child(index) }, subject, problems);
-    if (!entry || !checkKeys(entry, keys, subject, problems)) return;
-    const named = keys.filter((key) => key !== "description" && entry.value.has(key));
-    const kind = named.find((key) => version.constraints.includes(key));
-    if (kind === undefined) {
-      const advice = needsVersion("constraints", named[0] ?? "") ?? ` Use one of: ${version.constraints.join(", ")}.`;
-      problems.error(
-        "InvalidConstraint",
-        `${subject} has no rule${named[0] ? ` but ${named[0]}` : ""}.${advice}`,
-        entry.at,
-      );
-      return;
-    }
-    for (const other of named.filter((key) => key !== kind)) {
-      const message = `${subject} has both ${kind} and ${other}, so ${other} has no effect. Give each its own entry.`;
-      problems.warn("IgnoredKey", message, entry.at.child(other));
-    }
+function readConstraints(
+  name: string,
+  type: ParameterType | undefined,
+  body: Document<ValueMap>,
+  context: Context,
+): Constraints {
+  const found: Constraints = { rules: [], constraints: [], customConstraints: [] };
+  if (!type) return found;
+  for (const written of context.version.dialect.constraintsOf(name, body, context)) {
     try {
-      addConstraint(found, kind, entry, type);
+      addConstraint(found, written, type);
     } catch (error) {
       if (!(error instanceof TemplateError)) throw error;
-      const message = `The ${kind} constraint of the parameter "${name}" is invalid. ${error.message}`;
-      problems.error(error.code === "LimitExceeded" ? error.code : "InvalidConstraint", message, entry.at.child(kind));
+      const message = `The ${written.name} constraint of the parameter "${name}" is invalid. ${error.message}`;
+      const code = error.code === "LimitExceeded" ? error.code : "InvalidConstraint";
+      context.problems.error(code, message, written.argument.at);
     }
-  });
+  }
   return found;
 }
 
-function addConstraint(found: Constraints, kind: string, entry: Document<ValueMap>, type: ParameterType): void {
-  const { value, at } = field(entry, kind);
-  const description = toText(entry.value.get("description") ?? "").trim();
-  const constraint = CONSTRAINTS.get(kind);
+function addConstraint(found: Constraints, written: WrittenConstraint, type: ParameterType): void {
+  const { value, at } = written.argument;
+  const description = toText(written.description ?? "");
+  const demand = description.trim();
+  const constraint = CONSTRAINTS.get(written.kind);
   if (constraint) {
     if (!constraint.types.includes(type)) throw malformed(`It does not apply to a ${type} parameter.`);
     const rule = constraint.read(value, type);
-    found.rules.push(description ? { ...rule, demand: description } : rule);
+    found.rules.push(demand ? { ...rule, demand } : rule);
+    found.constraints.push({ terms: rule.terms, description });
   } else if (typeof value === "string") {
-    found.customConstraints.push({ name: value, at, ...(description && { description }) });
+    found.customConstraints.push({ name: value, at, ...(demand && { description: demand }) });
+    found.constraints.push({ terms: { CustomConstraint: value }, description });
   } else {
     throw malformed("It must be a name, such as nova.flavor.");
   }

@@ -9,7 +9,7 @@ import { type Environment, readEnvironment } from "./environment.ts";
 import { createRegistry, type Library } from "./registry.ts";
 import { parseTemplate } from "./template.ts";
 
-export function compileHot(entry: Document<ValueMap>, bundle: Bundle, problems: Problems): Program | undefined {
+export function compileHeat(entry: Document<ValueMap>, bundle: Bundle, problems: Problems): Program | undefined {
   const { templateName: file, files } = bundle;
   const environment = readEnvironment(bundle, entry, problems);
   const template = parseTemplate(entry, { file, files }, environment.defaults, problems);

@@ -2,86 +2,100 @@ import type { Blueprint, Inputs, Template } from "../../template/blueprint.ts";
 import type { Problems } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
-import { isTruthy, type ValueMap } from "../../template/value.ts";
-import { asOptionalMap, checkKeys, field, fields, hint, unsupported } from "../shape.ts";
-import { bindParameters, PSEUDO_PARAMETERS } from "./binding.ts";
+import { EMPTY_MAP, isList, isTruthy, type ValueMap } from "../../template/value.ts";
+import { asMap, checkKeys, field, fields } from "../shape.ts";
+import { readVersion } from "./all-versions.ts";
+import { bindParameters } from "./binding.ts";
 import type { Context } from "./context.ts";
 import type { Origin } from "./functions/definition.ts";
 import { Linker } from "./linker.ts";
 import { linkOutput, parseOutput } from "./outputs.ts";
 import { checkParameterGroups } from "./parameter-groups.ts";
 import { parseParameter } from "./parameter-schema.ts";
-import { linkResource, parseResource } from "./resources.ts";
-import { needsVersion, VERSION_KEY, VERSIONS, type Version } from "./versions.ts";
+import { parseResource } from "./resource-shape.ts";
+import { linkResources } from "./resources.ts";
+import type { Version } from "./version-table.ts";
 
-/** Does all the work that does not depend on parameter values. `defaults` are the environment's. */
+/** Reads a HOT or CFN template as far as it can without parameter values. `defaults` are the environment's. */
 export function parseTemplate(
   document: Document<ValueMap>,
   origin: Origin,
   defaults: ReadonlyMap<string, Document>,
   problems: Problems,
 ): Template | undefined {
-  const version = readVersion(field(document, VERSION_KEY), problems);
+  const version = readVersion(document, problems);
   if (!version) return undefined;
-  const context: Context = { version, origin, problems };
-  checkSections(document, context);
+  const { dialect } = version;
+  const sections = readSections(document, version, problems);
+  const resourceNames = new Set(sections.resources.value.keys());
+  const mappings = field(document, "Mappings").value;
+  const context: Context = { version, origin, resourceNames, mappings, problems };
 
   const parameters = new Map(
-    section(document, "parameters", problems).map(([name, written]) => [
-      name,
-      parseParameter(name, written, defaults.get(name), context),
-    ]),
+    fields(sections.parameters).map(([name, one]) => [name, parseParameter(name, one, defaults.get(name), context)]),
   );
-  const parameterNames = new Set([...parameters.keys(), ...PSEUDO_PARAMETERS.keys()]);
-  checkParameterGroups(field(document, "parameter_groups"), parameterNames, problems);
-  const resources = section(document, "resources", problems).map(([name, one]) => parseResource(name, one, context));
-  const outputs = section(document, "outputs", problems).map(([name, one]) => parseOutput(name, one, context));
-  const resourceNames = new Set(resources.map(({ name }) => name));
+  const groups = field(document, "parameter_groups");
+  checkParameterGroups(groups, new Set([...parameters.keys(), ...dialect.pseudoParameters.keys()]), problems);
+  const conditions = new Map(fields(sections.conditions));
+  const resources = fields(sections.resources).map(([name, one]) => parseResource(name, one, context));
+  const outputs = fields(sections.outputs).map(([name, one]) => parseOutput(name, one, context));
   const hidden = [...parameters.values()].filter((parameter) => parameter.hidden).map(({ name }) => name);
 
   const instantiate = (inputs: Inputs, problems: Problems): Blueprint => {
-    const values = bindParameters(parameters, inputs, document.at.child("parameters"), problems);
+    const here = { ...context, problems };
+    const values = bindParameters(parameters, inputs, sections.parameters.at, here);
     const secret = new Set([...hidden, ...inputs.secret]);
-    const linker = new Linker({ parameters: values, secret, resources: resourceNames, origin }, problems);
+    const linker = new Linker(here, { parameters: values, secret, conditions, disabled: new Set() });
+    linker.conditions.checkDefinitions();
     return {
       parameters: values,
-      resources: new Map(resources.map((resource) => [resource.name, linkResource(resource, version, linker)])),
+      resources: linkResources(resources, linker),
       outputs: outputs.map((output) => linkOutput(output, linker)),
-      needsZones: false,
+      needsZones: linker.needsZones,
     };
   };
 
   return {
-    dialect: "hot",
+    dialect: dialect.name,
     file: origin.file,
     at: document.at,
     source: document.value,
-    description: toText(document.value.get("description") || "No description"),
+    description: toText(document.value.get(dialect.spell("description")) || "No description"),
     parameters,
+    parameterGroups: isList(groups.value) ? groups.value : [],
     outputNames: outputs.map(({ name }) => name),
     instantiate,
   };
 }
 
-function readVersion({ value, at }: Document, problems: Problems): Version | undefined {
-  const version = VERSIONS.get(toText(value));
-  if (version) return version;
-  const advice = hint(value, VERSIONS.keys(), problems) || ` Use one of: ${[...VERSIONS.keys()].join(", ")}.`;
-  if (value === null) problems.error("MissingVersion", `The template has no ${VERSION_KEY}.${advice}`, at);
-  else problems.error("UnknownVersion", `There is no ${VERSION_KEY} "${toText(value)}".${advice}`, at);
-  return undefined;
-}
+type Section = "parameters" | "conditions" | "resources" | "outputs";
 
-function checkSections(document: Document<ValueMap>, { version, problems }: Context): void {
-  checkKeys(document, version.sections, "The template", problems, (key) => needsVersion("sections", key));
-  const conditions = field(document, "conditions");
-  if (version.sections.includes("conditions") && isTruthy(conditions.value)) {
-    unsupported("The conditions section", conditions.at, problems);
+function readSections(
+  document: Document<ValueMap>,
+  version: Version,
+  problems: Problems,
+): Record<Section, Document<ValueMap>> {
+  const { spell } = version.dialect;
+  const isTidy = checkKeys(document, version.sections, "The template", problems, (key) =>
+    version.needed("sections", key),
+  );
+  const read = (section: Section): Document<ValueMap> => {
+    const key = spell(section);
+    const written = field(document, key);
+    // Heat takes any empty value for an empty section, except for conditions.
+    const isThere = section === "conditions" ? document.value.has(key) : isTruthy(written.value);
+    const map = isThere && version.sections.includes(key) ? asMap(written, `The ${key} section`, problems) : undefined;
+    return map ?? { value: EMPTY_MAP, at: written.at };
+  };
+  const [resources, outputs] = [spell("resources"), spell("outputs")];
+  if (isTidy && !isTruthy(field(document, resources).value) && !isTruthy(field(document, outputs).value)) {
+    const message = `The template has no ${resources} and no ${outputs}, so its stack is empty. Check the indentation.`;
+    problems.warn("EmptyTemplate", message, document.at);
   }
-}
-
-/** Heat takes any empty value for an empty section. */
-function section(document: Document<ValueMap>, name: string, problems: Problems): [string, Document][] {
-  const written = field(document, name);
-  return isTruthy(written.value) ? fields(asOptionalMap(written, `The ${name} section`, problems)) : [];
+  return {
+    parameters: read("parameters"),
+    conditions: read("conditions"),
+    resources: read("resources"),
+    outputs: read("outputs"),
+  };
 }

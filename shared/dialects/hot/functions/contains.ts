@@ -3,6 +3,7 @@ import { expectString, type FunctionDefinition, field, namedItems, wrongArgument
 
 export const contains: FunctionDefinition = {
   description: "Tells whether a list holds a value, or a string holds another.",
+  hasFixedParts: true,
   prepare: (argument) => namedItems(argument, "value", "list"),
   apply(argument) {
     const [value, within] = [field(argument, "value"), field(argument, "list")];

@@ -9,6 +9,8 @@ import { isList, isMap, kindOf, type Value, type ValueList, type ValueMap } from
 export interface FunctionDefinition {
   /** One sentence, for the API's list of functions. */
   readonly description: string;
+  /** An item or entry of the argument itself becomes null where `if` would make it vanish. */
+  readonly hasFixedParts?: boolean;
   /** Checks the argument as written, and gives what is to be evaluated of it. Throws TemplateError. */
   prepare?(argument: Expression): Expression;
   /** What the argument names, which must exist. */

@@ -4,6 +4,7 @@ import { equalityKey } from "./equality-key.ts";
 
 export const filter: FunctionDefinition = {
   description: "Gives a list without the items that equal any of the given values.",
+  hasFixedParts: true,
   prepare: (argument) => namedItems(argument, "values", "list"),
   apply(argument) {
     const [values, list] = [field(argument, "values"), field(argument, "list")];

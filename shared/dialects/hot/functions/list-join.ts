@@ -13,6 +13,7 @@ import { joinWithinLimit } from "./strings.ts";
 
 export const joinOne: FunctionDefinition = {
   ...fnJoin,
+  hasFixedParts: true,
   prepare(argument) {
     if (writtenItems(argument)?.length === 2) return argument;
     throw invalidArgument("Write the argument as [delimiter, list]. Several lists need version 2015-10-15.");
@@ -21,6 +22,7 @@ export const joinOne: FunctionDefinition = {
 
 export const joinMany: FunctionDefinition = {
   description: "Joins the items of one or more lists with a delimiter, writing maps and lists as JSON.",
+  hasFixedParts: true,
   prepare(argument) {
     if ((writtenItems(argument)?.length ?? 0) >= 2) return argument;
     throw invalidArgument("Write the argument as [delimiter, list], then any more lists.");

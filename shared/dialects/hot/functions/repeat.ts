@@ -41,6 +41,7 @@ interface Loop {
 function define(description: string, { takesMaps, canPair }: Abilities): FunctionDefinition {
   return {
     description,
+    hasFixedParts: true,
     prepare(argument) {
       const entries = writtenEntries(argument);
       const [forEach, template] = [entries?.get("for_each"), entries?.get("template")];

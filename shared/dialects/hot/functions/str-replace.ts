@@ -41,6 +41,7 @@ interface Rules {
 function define(description: string, { write = textOrJson, refusesUnused, refusesEmpty }: Rules): FunctionDefinition {
   return {
     description,
+    hasFixedParts: true,
     prepare(argument) {
       const entries = writtenEntries(argument);
       const [template, params] = [entries?.get("template"), entries?.get("params")];

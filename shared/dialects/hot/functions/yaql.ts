@@ -6,6 +6,7 @@ import { expectList, expectString, type FunctionDefinition, invalidArgument, wri
 
 export const yaql: FunctionDefinition = {
   description: "Evaluates a yaql expression on the given data.",
+  hasFixedParts: true,
   prepare(argument) {
     const entries = writtenEntries(argument);
     const expression = entries?.get("expression");
