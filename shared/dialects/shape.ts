@@ -1,4 +1,4 @@
-import { didYouMean, type Problems, type Site } from "../template/diagnostics.ts";
+import { didYouMean, type Problems } from "../template/diagnostics.ts";
 import { type Document, readDocument } from "../template/document.ts";
 import { EMPTY_MAP, isMap, kindOf, type Value, type ValueMap } from "../template/value.ts";
 
@@ -70,11 +70,6 @@ export function warnOfKeys(
     const advice = explain(key) ?? (hint(key, allowed, problems) || " Remove it.");
     problems.warn("IgnoredKey", `${subject} has the key "${key}", which has no effect.${advice}`, at.child(key));
   }
-}
-
-/** For what Heat has and Hearth does not carry out. */
-export function unsupported(subject: string, at: Site, problems: Problems): void {
-  problems.add("unsupported", "UnsupportedFeature", `${subject} is not supported by Hearth.`, at);
 }
 
 const MOST_HINTS = 200;
