@@ -5,12 +5,18 @@ export interface Facts {
   readonly id: string;
 }
 
+export interface BackupSpec {
+  readonly sourceId: string;
+}
+
 /** One step on one part. */
 export interface Step<Spec> {
   readonly cloud: Cloud;
   readonly spec: Spec;
   /** The spec that the part last matched, while it is being updated. */
   readonly previous: Spec | undefined;
+  /** The id of a backup to create it from, in place of whatever the spec would fill it with. */
+  readonly restoreFrom?: string;
   /** Unique to this part and the same on every attempt: the ClientToken, and the value of the token tag. */
   readonly token: string;
   /** The ownership tags, token included, that a create must carry. */
@@ -58,6 +64,9 @@ export interface PartKind<Spec = unknown, Made extends Facts = Facts> {
   readonly label: string;
   /** Roughly how many seconds a create and a delete take, which times the polls. */
   readonly usually?: { readonly create?: number; readonly delete?: number };
+
+  /** The kind of part that holds a copy of its data. */
+  readonly backup?: PartKind<BackupSpec>;
 
   /** Whether `converge` can take a part from one spec to the other. If not, it is replaced. */
   canUpdate(from: Spec, to: Spec): boolean;
