@@ -1,6 +1,10 @@
 /** Every limit on what a user may send. `docs/limits.md` lists them. */
 export const LIMITS = {
   requestBytes: 4 * 1024 * 1024,
+  /** A zip as it is sent, the entries in it, and all of them unpacked. The files in use count as a request. */
+  archiveBytes: 16 * 1024 * 1024,
+  archiveEntries: 5000,
+  unpackedBytes: 64 * 1024 * 1024,
   /** Stacks or events in one answer. */
   pageItems: 5000,
   tagsPerStack: 50,
@@ -30,6 +34,10 @@ export const LIMITS = {
   /** What one call reads in looking for placeholders: about their number times the length of the text. */
   searchedCharacters: 256 * 1024 * 1024,
   patternCharacters: 10_000,
+  /** Character classes in one pattern. Compiling them is slow, and cannot be interrupted. */
+  patternClasses: 200,
+  /** Those of them that are `\w` or `\b`, which stand for all of Unicode's letters. */
+  patternWordClasses: 50,
   /** For one match. */
   patternMilliseconds: 250,
   /** For all the patterns that checking one request meets. */

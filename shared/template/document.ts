@@ -1,5 +1,5 @@
 import type { Problems, Site } from "./diagnostics.ts";
-import { type ParseOptions, parseJson } from "./json.ts";
+import { type ParseOptions, parseJson, type TextWarning } from "./json.ts";
 import { SourceText, siteInParsed, TextError } from "./sites.ts";
 import { holdsUnknown } from "./unknown.ts";
 import type { Value, ValueMap } from "./value.ts";
@@ -51,7 +51,6 @@ function readWith(
   source: SourceText,
   problems: Problems,
 ): Document {
-  const onRepeatedKey = (key: string, offset: number): void =>
-    problems.warn("RepeatedKey", `The key "${key}" is repeated, and only its last value counts.`, source.at(offset));
-  return { value: parse(source.text, { onRepeatedKey }), at: source.root((text, offsets) => parse(text, { offsets })) };
+  const warn = ({ code, message, offset }: TextWarning): void => problems.warn(code, message, source.at(offset));
+  return { value: parse(source.text, { warn }), at: source.root((text, offsets) => parse(text, { offsets })) };
 }

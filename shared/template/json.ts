@@ -5,7 +5,17 @@ import { isMap, type Plain, type Value } from "./value.ts";
 
 export interface ParseOptions {
   readonly offsets?: Offsets;
-  readonly onRepeatedKey?: (key: string, offset: number) => void;
+  readonly warn?: (warning: TextWarning) => void;
+}
+
+export interface TextWarning {
+  readonly code: string;
+  readonly message: string;
+  readonly offset: number;
+}
+
+export function repeatedKey(key: string, offset: number): TextWarning {
+  return { code: "RepeatedKey", message: `The key "${key}" is repeated, and only its last value counts.`, offset };
 }
 
 /** Reads JSON as Python does: integers are exact, 1.0 is a float, keys keep their order, and NaN is allowed. */
@@ -96,7 +106,7 @@ class JsonReader {
       const start = this.offset;
       const key = this.string();
       if (!this.take(":")) throw this.expected('":"');
-      if (this.options.onRepeatedKey && map.has(key)) this.options.onRepeatedKey(key, start);
+      if (this.options.warn && map.has(key)) this.options.warn(repeatedKey(key, start));
       this.record(map, key, start);
       map.set(key, this.value(depth));
     } while (this.take(","));

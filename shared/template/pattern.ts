@@ -1,49 +1,77 @@
-import { type Context, createContext, Script } from "node:vm";
 import { RE2JS, RE2JSException } from "re2js";
 import { LIMITS } from "../limits.ts";
 import { TemplateError } from "./diagnostics.ts";
 import { invalidPattern, type Translation, translatePattern } from "./pattern-syntax.ts";
+import { interruptible, timed } from "./pattern-time.ts";
+
+/** RE2's time grows with the size of its program times the length of the text. Below this it needs no watching. */
+const QUICK_WORK = 200_000;
 
 /**
  * A Python regular expression. It runs on RE2, in linear time, unless it needs what RE2 lacks, such as lookahead.
- * Then it runs on JavaScript's backtracking engine, under a time limit.
+ * Then it runs on JavaScript's backtracking engine. Either way it is under a time limit.
  */
 export class Pattern {
   private readonly translation: Translation;
   private readonly backtracking: RegExp;
   private linear: RE2JS | null | undefined;
+  /** The members of a group tend to bring the same text. */
+  private last: { readonly text: string; readonly match: string | undefined } | undefined;
 
   /** Throws TemplateError if `source` is not a pattern. */
   constructor(readonly source: string) {
-    if (source.length > LIMITS.patternCharacters) {
-      const message = `A pattern is longer than the limit of ${LIMITS.patternCharacters} characters.`;
-      throw new TemplateError("LimitExceeded", message);
-    }
-    this.translation = translatePattern(source);
-    try {
-      this.backtracking = new RegExp(this.translation.javascript, this.translation.ignoreCase ? "ivy" : "vy");
-    } catch (error) {
-      throw invalidPattern(source, String(error).split(": ").at(-1)?.toLowerCase() ?? "");
-    }
+    refuseLarge(source);
+    this.translation = timed(() => translatePattern(source));
+    this.backtracking = timed(() => compileBacktracking(source, this.translation));
   }
 
   /** What Python's `re.match` finds: the first match at the start of `text`, which need not be the longest. */
   matchStart(text: string): string | undefined {
-    if (this.linear === undefined) this.linear = compileLinear(this.translation);
-    // Python's `$` also matches before a final line break, which RE2 cannot express.
-    if (!this.linear || (text.endsWith("\n") && this.source.includes("$"))) return this.backtrack(text);
-    const matcher = this.linear.matcher(text);
-    return matcher.lookingAt() ? text.slice(0, matcher.end()) : undefined;
+    if (this.last?.text !== text) this.last = { text, match: timed(() => this.match(text)) };
+    return this.last.match;
   }
 
-  private backtrack(text: string): string | undefined {
-    this.backtracking.lastIndex = 0;
-    try {
-      return withinTimeLimit(() => this.backtracking.exec(text)?.[0]);
-    } catch {
-      const limit = `the limit of ${LIMITS.patternMilliseconds} ms`;
-      throw new TemplateError("LimitExceeded", `The pattern ${this.source} ran past ${limit}. Simplify it.`);
+  private match(text: string): string | undefined {
+    if (this.linear === undefined) this.linear = compileLinear(this.translation);
+    const { linear, source } = this;
+    // Python's `$` also matches before a final line break, which RE2 cannot express.
+    if (!linear || (text.endsWith("\n") && source.includes("$"))) {
+      this.backtracking.lastIndex = 0;
+      return interruptible(source, () => this.backtracking.exec(text)?.[0]);
     }
+    if (linear.programSize() * text.length <= QUICK_WORK) return lookAt(linear, text);
+    // An interrupted program is left half way through its work, so it must not be used again.
+    this.linear = undefined;
+    return interruptible(source, () => lookAt(linear, text));
+  }
+}
+
+function refuseLarge(source: string): void {
+  if (source.length > LIMITS.patternCharacters) {
+    const message = `A pattern is longer than the limit of ${LIMITS.patternCharacters} characters.`;
+    throw new TemplateError("LimitExceeded", message);
+  }
+  const classes = (source.match(/\\.|\[/gs) ?? []).filter((token) => /^(?:\[|\\[wbds])$/i.test(token));
+  if (classes.length > LIMITS.patternClasses) {
+    const message = `A pattern has more than the limit of ${LIMITS.patternClasses} character classes.`;
+    throw new TemplateError("LimitExceeded", `${message} Repeat them with a count, as in [a-f]{8}.`);
+  }
+  if (classes.filter((token) => /[wb]/i.test(token)).length > LIMITS.patternWordClasses) {
+    const message = `A pattern uses \\w and \\b more than the limit of ${LIMITS.patternWordClasses} times.`;
+    throw new TemplateError("LimitExceeded", `${message} Repeat them with a count, as in \\w{8}.`);
+  }
+}
+
+function lookAt(program: RE2JS, text: string): string | undefined {
+  const matcher = program.matcher(text);
+  return matcher.lookingAt() ? text.slice(0, matcher.end()) : undefined;
+}
+
+function compileBacktracking(source: string, { javascript, ignoreCase }: Translation): RegExp {
+  try {
+    return new RegExp(javascript, ignoreCase ? "ivy" : "vy");
+  } catch (error) {
+    throw invalidPattern(source, String(error).split(": ").at(-1)?.toLowerCase() ?? "");
   }
 }
 
@@ -54,14 +82,4 @@ function compileLinear({ re2, ignoreCase }: Translation): RE2JS | null {
     if (error instanceof RE2JSException) return null;
     throw error;
   }
-}
-
-const RUN_WORK = new Script("work()");
-let context: Context | undefined;
-
-/** A script's timeout is the only way to interrupt a regular expression. */
-function withinTimeLimit<T>(work: () => T): T {
-  context ??= createContext();
-  context.work = work;
-  return RUN_WORK.runInContext(context, { timeout: LIMITS.patternMilliseconds });
 }

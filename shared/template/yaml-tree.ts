@@ -1,4 +1,4 @@
-import { type EventType, type LoadOptions, loadAll, Schema, type State, Type, YAMLException } from "js-yaml";
+import { type EventType, type LoadOptions, load, loadAll, Schema, type State, Type, YAMLException } from "js-yaml";
 import { LIMITS } from "../limits.ts";
 import { tooDeep } from "./json.ts";
 import { TextError } from "./sites.ts";
@@ -22,6 +22,16 @@ interface ParserState extends Omit<State, "kind"> {
   anchorMap: Record<string, unknown>;
 }
 
+interface OpenNode {
+  readonly offset: number;
+  readonly children: YamlNode[];
+  /** What the parser had read of the enclosing node. */
+  readonly outerTag: string | null;
+  readonly outerAnchor: string | null;
+}
+
+const BEFORE_CONTENT = /^\s*(?:(?:#.*|[&!]\S*)\s*)*/;
+const ESCAPE = /\\(?:(?:\r\n?|\n)([ \t\r\n]*[\r\n])?|.)/gs;
 const KINDS = ["scalar", "sequence", "mapping"] as const;
 const ANY_TAG = new Schema({ explicit: KINDS.map((kind) => new Type("", { kind, multi: true })) });
 const FORBIDDEN_CHARACTER = /[^\t\n\r\x20-\x7e\x85\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
@@ -58,16 +68,26 @@ export function invalidYaml(reason: string, offset: number): TextError {
  */
 class TreeBuilder {
   readonly documents: YamlNode[] = [];
-  private readonly open: { offset: number; children: YamlNode[] }[] = [];
+  private readonly open: OpenNode[] = [];
+  /** Trying a block scalar as a key makes the parser forget a tag or anchor on the line before it. They are here. */
+  private lastProperties: Pick<ParserState, "tag" | "anchor"> = { tag: null, anchor: null };
+  private readonly hasEscapedBlankLine: boolean;
 
-  constructor(private readonly text: string) {}
+  constructor(private readonly text: string) {
+    this.hasEscapedBlankLine = /\\(?:\r?\n|\r(?!\n))[ \t]*[\r\n]/.test(text);
+  }
 
   listen(event: EventType, state: ParserState): void {
     if (event === "open") {
-      this.open.push({ offset: state.position, children: [] });
+      this.open.push({ offset: state.position, children: [], outerTag: state.tag, outerAnchor: state.anchor });
       return;
     }
-    const { offset = 0, children = [] } = this.open.pop() ?? {};
+    const { offset = 0, children = [], outerTag = null, outerAnchor = null } = this.open.pop() ?? {};
+    if (typeof state.result === "string" && children.length > 0) {
+      state.tag ??= this.lastProperties.tag;
+      state.anchor ??= this.lastProperties.anchor;
+    }
+    this.lastProperties = { tag: outerTag, anchor: outerAnchor };
     const node = this.node(state, offset, children);
     if (state.tag !== null) node.tag = state.tag;
     if (state.anchor !== null) {
@@ -80,7 +100,8 @@ class TreeBuilder {
   private node(state: ParserState, offset: number, children: readonly YamlNode[]): YamlNode {
     const { result, kind } = state;
     if (typeof result === "string") {
-      return { kind: "scalar", offset, tag: null, anchor: null, text: this.withoutAddedBreak(result, state) };
+      const text = this.withBlankLines(offset, state) ?? this.withoutAddedBreak(result, state);
+      return { kind: "scalar", offset, tag: null, anchor: null, text };
     }
     // The parser tried this node as the first key of a map, and kept what it had read.
     if (typeof result === "number" || result === null) return child(children, result, offset);
@@ -91,6 +112,17 @@ class TreeBuilder {
       typeof item === "object" && item !== null ? singlePair(item, children, offset) : child(children, item, offset),
     );
     return { kind: "sequence", offset, tag: null, anchor: null, items };
+  }
+
+  /** In double quotes, js-yaml drops the blank lines after an escaped line break. Each stands for a line break. */
+  private withBlankLines(offset: number, { position }: ParserState): string | undefined {
+    if (!this.hasEscapedBlankLine || this.text[position - 1] !== '"') return undefined;
+    const written = this.text.slice(offset, position).replace(BEFORE_CONTENT, "");
+    if (!written.startsWith('"')) return undefined;
+    const escaped = written.replace(ESCAPE, (whole, blank: string | undefined) =>
+      blank ? blank.replace(/[ \t]*(?:\r\n?|\n)/g, "\\n").concat("\\\n") : whole,
+    );
+    return String(load(escaped));
   }
 
   /** js-yaml ends the last line for a file that does not, which would lengthen a block scalar that reaches it. */
@@ -129,9 +161,15 @@ function emptyNode(offset: number): YamlNode {
   return { kind: "scalar", offset, tag: PLAIN, anchor: null, text: "" };
 }
 
+export function codeOf(character: string): string {
+  return `U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
 function refuseControlCharacters(text: string): void {
   const found = FORBIDDEN_CHARACTER.exec(text);
   if (!found) return;
-  const code = found[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
-  throw invalidYaml(`the character U+${code} is not allowed. Remove it, and save the file as UTF-8`, found.index);
+  throw invalidYaml(
+    `the character ${codeOf(found[0])} is not allowed. Remove it, and save the file as UTF-8`,
+    found.index,
+  );
 }

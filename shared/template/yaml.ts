@@ -1,14 +1,24 @@
 import { LIMITS } from "../limits.ts";
-import { type ParseOptions, tooDeep } from "./json.ts";
+import { type ParseOptions, repeatedKey, type TextWarning, tooDeep } from "./json.ts";
 import { type Step, TextError } from "./sites.ts";
 import { toJsonText } from "./text.ts";
 import { isList, isMap, type Value, type ValueMap } from "./value.ts";
+import { explainRisks, type Risk, riskOf } from "./yaml-risks.ts";
 import { SCALAR_TAGS, typePlainScalar } from "./yaml-scalars.ts";
-import { invalidYaml, PLAIN, parseYamlTree, type YamlNode } from "./yaml-tree.ts";
+import { codeOf, invalidYaml, PLAIN, parseYamlTree, type YamlNode } from "./yaml-tree.ts";
 
 /** Reads YAML 1.1 as PyYAML does. Keys become their JSON text, as they do when Heat stores a template. */
 export function parseYaml(text: string, options: ParseOptions = {}): Value {
-  return new Composer(text, options).value(parseYamlTree(text), 0);
+  const unusual = /[\x85\u2028\u2029]/.exec(text);
+  if (unusual) options.warn?.(unusualBreak(unusual[0], unusual.index));
+  const lines = unusual ? text.replaceAll("\x85", "\n") : text;
+  return new Composer(lines, options).document(parseYamlTree(lines));
+}
+
+function unusualBreak(character: string, offset: number): TextWarning {
+  const reading = character === "\x85" ? "and is read as one" : "but is read as text";
+  const message = `The character ${codeOf(character)} is a line break in YAML 1.1, ${reading}. Remove it, or escape it in double quotes.`;
+  return { code: "UnusualLineBreak", message, offset };
 }
 
 type NodeOf<Kind> = Extract<YamlNode, { kind: Kind }>;
@@ -20,6 +30,7 @@ const BYTES_PER_VALUE = 16;
 class Composer {
   private readonly anchorNames = new Set<string>();
   private readonly anchored = new Map<YamlNode, Value>();
+  private readonly risks = new Map<YamlNode, Risk>();
   private aliasBytes = 0;
 
   constructor(
@@ -27,7 +38,18 @@ class Composer {
     private readonly options: ParseOptions,
   ) {}
 
-  value(node: YamlNode, depth: number): Value {
+  document(root: YamlNode): Value {
+    const value = this.value(root, 0);
+    const { warn } = this.options;
+    if (warn && this.risks.size > 0) {
+      explainRisks(root, this.risks, (message, node) =>
+        warn({ code: "RiskyScalar", message, offset: this.start(node) }),
+      );
+    }
+    return value;
+  }
+
+  private value(node: YamlNode, depth: number): Value {
     if (node.anchor === null) return this.content(node, depth);
     if (this.anchorNames.has(node.anchor)) throw this.invalid(`the anchor &${node.anchor} is defined twice`, node);
     this.anchorNames.add(node.anchor);
@@ -61,6 +83,8 @@ class Composer {
     if (value === undefined || (isPlain && (text === "=" || text === "<<"))) {
       throw this.invalid(`a bare ${text} is not a value. Put it in quotes`, node);
     }
+    const risk = isPlain && typeof value !== "string" ? riskOf(text, value) : undefined;
+    if (risk) this.risks.set(node, risk);
     return value;
   }
 
@@ -74,7 +98,7 @@ class Composer {
         continue;
       }
       const key = this.key(keyNode, depth);
-      if (own.has(key)) this.options.onRepeatedKey?.(key, keyNode.offset);
+      if (own.has(key)) this.options.warn?.(repeatedKey(key, keyNode.offset));
       own.set(key, this.value(valueNode, depth));
       offsets?.set(key, keyNode.offset);
     }

@@ -31,6 +31,10 @@ test.each([
   ["\uFEFFa:\t1\r\nb: |\r\n  x\r\n", "{'a': 1, 'b': 'x\\n'}"],
   ["a: |\n  x", "{'a': 'x'}"],
   ["a: |+\n  x\n  ", "{'a': 'x\\n'}"],
+  ["a: &x\n  |\n  text\nb: *x\nc: !!int\n  >-\n  7", "{'a': 'text\\n', 'b': 'text\\n', 'c': 7}"],
+  ['a: &x # "\n  "b\\\n\n \n  c\\\\\n\n  d\\\n  e"\nf: g"', "{'a': 'b\\n\\nc\\\\\\nde', 'f': 'g\"'}"],
+  ['a: "b\\\r\n\r\n  c\\\r\n  d"', "{'a': 'b\\ncd'}"],
+  ['a: "b\x85  c"\x85d: 1', "{'a': 'b c', 'd': 1}"],
   ["# nothing", "None"],
 ])("reads %j", (text, expected) => expect(toRepr(read(text).document.value)).toBe(expected));
 
@@ -67,6 +71,33 @@ test.each(["a: 1\nb: 2\na: 3", '{"a": 1,\n"b": 2,\n"a": 3}'])("warns once of the
   const { document, diagnostics } = read(text);
   expect(toRepr(document.value)).toBe("{'a': 3, 'b': 2}");
   expect(diagnostics).toMatchObject([{ severity: "warning", code: "RepeatedKey", line: 3 }]);
+});
+
+describe("a scalar that may not be read as meant", () => {
+  const warnings = (text) =>
+    read(`heat_template_version: rocky\n${text}`).diagnostics.map((one) => `${one.line}:${one.column} ${one.message}`);
+
+  test.each([
+    ["ports: [80, 22:22]", "2:13 YAML reads this as a number in base 60, 1342. Put it in quotes"],
+    ["mode:   0755", "2:9 YAML reads this as an octal number, 493."],
+    ["version: 1.10", "2:10 YAML reads this as a number without its last zeros, 1.1."],
+    ["country: NO", "2:10 YAML reads this as a boolean, false."],
+    ["on: push", "2:1 YAML reads this as a boolean, true."],
+    ["p: {type: string, default: off}", "2:28 YAML reads this as a boolean, false."],
+    ["pin: {hidden: yes, default: 0123}", "2:29 YAML reads this as an octal number. Put"],
+    ["a: b\u2028c", "2:5 The character U+2028 is a line break"],
+  ])("is warned of in %j", (text, warning) => expect(warnings(text)).toEqual([expect.stringContaining(warning)]));
+
+  test.each([
+    "a: ['0755', !!int 0755, 0, 0x1F, 1.0, 0.50, 10, true, ~]",
+    "p: {hidden: yes, enable_dhcp: no, DeleteOnTermination: on}",
+    "p: {default: no, type: boolean, constraints: [{allowed_values: [yes, no]}]}",
+    "p: {type: number, default: 2.50}",
+  ])("is not in %j", (text) => expect(warnings(text)).toEqual([]));
+
+  test("is not quoted from an environment, where it may be a secret", () => {
+    expect(read("parameters: {pin: 0123}").diagnostics[0].message).toContain("an octal number. Put");
+  });
 });
 
 describe("positions", () => {
