@@ -51,7 +51,7 @@ export function parseYamlTree(text: string): YamlNode {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = Math.min(error.mark.position, text.trimEnd().length);
-    throw error.reason.includes("maxDepth") ? tooDeep(offset) : invalidYaml(error.reason, offset);
+    throw error.reason.includes("maxDepth") ? tooDeep(offset) : explain(error.reason, text, offset);
   }
   const [first = emptyNode(0), second] = builder.documents;
   if (second) throw invalidYaml('a file holds one document, but "---" starts another', second.offset);
@@ -159,6 +159,16 @@ function singlePair(indexes: Record<string, Index>, children: readonly YamlNode[
 
 function emptyNode(offset: number): YamlNode {
   return { kind: "scalar", offset, tag: PLAIN, anchor: null, text: "" };
+}
+
+/** Text pasted from a page brings marks that the parser trips over without naming them. */
+function explain(reason: string, text: string, offset: number): TextError {
+  const fence = text.search(/^```/m);
+  if (fence >= 0 && fence <= offset) return invalidYaml("``` is Markdown. Remove the lines that start with it", fence);
+  const space = /(?:^ *|:)\u00a0/m.exec(text.slice(0, offset + 1));
+  if (!space) return invalidYaml(reason, offset);
+  const line = text.slice(0, space.index).split("\n").length;
+  return invalidYaml(`${reason}. Line ${line} has a no-break space (U+00A0) where YAML needs a plain one`, offset);
 }
 
 export function codeOf(character: string): string {

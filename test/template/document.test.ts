@@ -42,6 +42,8 @@ test.each([
   ["a:\n\tb: 1", 2, "tab"],
   ["a: 1\nb: !Ref x", 2, "!Ref"],
   ["a:\n  # why\n  !!int x", 3, "!!int"],
+  ["```yaml\na: 1\n```", 1, "Markdown"],
+  ["a:\n  b:\u00a0x\n  c: 1", 3, "Line 2 has a no-break space"],
   ["a: =", 1, "quotes"],
   ["a: 1\nb: {{ x }}", 2, "cannot be a key"],
   ["a: &x 1\nb: &x 2", 2, "twice"],
