@@ -11,6 +11,7 @@ import { interfaceActions } from "./ec2/network-interfaces.ts";
 import { routeTableActions } from "./ec2/route-tables.ts";
 import { ruleActions } from "./ec2/security-group-rules.ts";
 import { groupActions } from "./ec2/security-groups.ts";
+import { snapshotActions } from "./ec2/snapshots.ts";
 import { subnetActions } from "./ec2/subnets.ts";
 import { tagActions } from "./ec2/tags.ts";
 import { volumeActions } from "./ec2/volumes.ts";
@@ -34,6 +35,7 @@ export const services = {
     ...routeTableActions,
     ...ruleActions,
     ...groupActions,
+    ...snapshotActions,
     ...subnetActions,
     ...tagActions,
     ...volumeActions,

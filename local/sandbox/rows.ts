@@ -4,6 +4,7 @@ import type {
   InstanceStateName,
   VolumeType,
 } from "@aws-sdk/client-ec2";
+import type { Architecture } from "./ec2/instance-types.ts";
 import type { Row } from "./table.ts";
 
 export interface VpcRow extends Row {
@@ -92,6 +93,9 @@ export interface AddressRow extends Row {
 export interface InstanceRow extends Row {
   readonly reservationId: string;
   readonly imageId: string;
+  /** These two outlast the image. */
+  readonly architecture: Architecture;
+  readonly rootDevice: string;
   readonly type: _InstanceType;
   readonly zone: string;
   readonly state: InstanceStateName;
@@ -111,6 +115,30 @@ export interface VolumeRow extends Row {
   readonly encrypted: boolean;
   readonly snapshotId?: string;
   readonly attachment?: { readonly instanceId: string; readonly device: string; readonly deleteOnTermination: boolean };
+}
+
+export interface SnapshotRow extends Row {
+  readonly volumeId: string;
+  readonly size: number;
+  readonly encrypted: boolean;
+  readonly description: string;
+  readonly completesAt: number;
+}
+
+export interface ImageRow extends Row {
+  readonly name: string;
+  readonly description?: string;
+  readonly owner: string;
+  readonly ownerAlias?: string;
+  readonly architecture: Architecture;
+  readonly rootDevice: string;
+  readonly rootGib: number;
+  readonly snapshotId: string;
+}
+
+export interface ParameterRow extends Row {
+  readonly value: string;
+  readonly version: number;
 }
 
 export interface KeyPairRow extends Row {

@@ -6,6 +6,7 @@ import type { Action, Caller } from "./action.ts";
 import { services } from "./actions.ts";
 import { refuse } from "./aws-error.ts";
 import { type BehaviourOptions, defaultBehaviour, withOptions } from "./behaviour.ts";
+import { addNewerBuild } from "./ec2/images.ts";
 import { settleInstances } from "./ec2/instance-states.ts";
 import { errorFor, Faults, type Injection } from "./faults.ts";
 import { addDefaultVpc } from "./fresh-account.ts";
@@ -86,15 +87,20 @@ export class Sandbox {
     return this.#faults.add(injection);
   }
 
+  /** Has the publisher of a stock image release a newer build of it. Returns that build's id. */
+  publishNewerBuild(imageId: string): string {
+    return this.#account.transact(() => addNewerBuild(this.#account, imageId));
+  }
+
   configure(behaviour: BehaviourOptions): void {
     this.#account.behaviour = withOptions(this.#account.behaviour, behaviour);
   }
 
-  /** The ids of everything that a fresh account does not have. Terminated instances do not count. */
+  /** The ids of everything that a fresh account does not have. Terminated instances and parameters do not count. */
   leftovers(): string[] {
-    const { tables, tokens, instances } = this.#settled();
+    const { tables, tokens, parameters, instances } = this.#settled();
     return [...tables.values()]
-      .flatMap((table) => (table.kind === tokens.kind ? [] : table.all()))
+      .flatMap((table) => (table.kind === tokens.kind || table.kind === parameters.kind ? [] : table.all()))
       .filter((row) => !row.stock && instances.find(row.id)?.state !== "terminated")
       .map((row) => row.id);
   }

@@ -1,22 +1,13 @@
 import { createHash } from "node:crypto";
 import type { Architecture } from "./ec2/instance-types.ts";
+import type { ImageRow } from "./rows.ts";
 
-interface Release {
-  readonly name: string;
-  readonly owner: string;
-  readonly ownerAlias?: string;
-  readonly architecture: Architecture;
-  readonly rootDevice: string;
-  readonly rootGib: number;
+interface Release extends Pick<ImageRow, "name" | "owner" | "ownerAlias" | "architecture" | "rootDevice" | "rootGib"> {
   /** The public SSM parameters that hold its id. */
   readonly parameters: readonly string[];
 }
 
-export interface StockImage extends Release {
-  readonly id: string;
-  readonly serial: number;
-  readonly snapshotId: string;
-}
+type StockImage = Release & ImageRow;
 
 const debianName = (architecture: Architecture): string => (architecture === "arm64" ? "arm64" : "amd64");
 
@@ -90,6 +81,8 @@ export const IMAGES: readonly StockImage[] = [...releases("x86_64"), ...releases
   return {
     ...release,
     serial: index + 1,
+    createdAt: Date.UTC(2025, 5, 1),
+    stock: true,
     id: `ami-0${digest.slice(0, 16)}`,
     snapshotId: `snap-0${digest.slice(16, 32)}`,
   };

@@ -16,7 +16,10 @@ export const EC2_READ_ACTIONS = [
   "DescribeNetworkInterfaces",
   "DescribeRouteTables",
   "DescribeSecurityGroups",
+  "DescribeSnapshots",
   "DescribeSubnets",
+  "DescribeVolumes",
+  "DescribeVpcAttribute",
   "DescribeVpcs",
 ] as const;
 
@@ -33,8 +36,10 @@ export const EC2_CREATE_ACTIONS = {
   CreateNetworkInterface: { creates: ["network-interface"], refersTo: ["subnet", "security-group"] },
   CreateRouteTable: { creates: ["route-table"], refersTo: ["vpc"] },
   CreateSecurityGroup: { creates: ["security-group"], refersTo: ["vpc"] },
+  CreateSnapshot: { creates: ["snapshot"], refersTo: ["volume"] },
   CreateSubnet: { creates: ["subnet"], refersTo: ["vpc"] },
   CreateVpc: { creates: ["vpc"], refersTo: [] },
+  RegisterImage: { creates: ["image"], refersTo: ["snapshot"] },
   RunInstances: {
     creates: ["instance", "volume"],
     refersTo: ["image", "snapshot", "key-pair", "network-interface", "security-group", "subnet"],
@@ -49,12 +54,15 @@ export interface ChangeAction {
 
 const TAGGED = [
   "elastic-ip",
+  "image",
   "instance",
   "internet-gateway",
   "network-interface",
   "route-table",
   "security-group",
+  "snapshot",
   "subnet",
+  "volume",
   "vpc",
 ] as const;
 
@@ -73,9 +81,11 @@ export const EC2_CHANGE_ACTIONS = {
   DeleteRoute: { changes: ["route-table"], refersTo: [] },
   DeleteRouteTable: { changes: ["route-table"], refersTo: [] },
   DeleteSecurityGroup: { changes: ["security-group"], refersTo: [] },
+  DeleteSnapshot: { changes: ["snapshot"], refersTo: [] },
   DeleteSubnet: { changes: ["subnet"], refersTo: [] },
   DeleteTags: { changes: TAGGED, refersTo: [] },
   DeleteVpc: { changes: ["vpc"], refersTo: [] },
+  DeregisterImage: { changes: ["image"], refersTo: [] },
   DetachInternetGateway: { changes: ["internet-gateway", "vpc"], refersTo: [] },
   DetachNetworkInterface: { changes: ["instance"], refersTo: ["network-interface"] },
   DisassociateAddress: { changes: ["elastic-ip"], refersTo: ["network-interface"] },

@@ -12,7 +12,9 @@ export interface Described {
   networkInterface: Ec2.NetworkInterface;
   routeTable: Ec2.RouteTable;
   securityGroup: Ec2.SecurityGroup;
+  snapshot: Ec2.Snapshot;
   subnet: Ec2.Subnet;
+  volume: Ec2.Volume;
   vpc: Ec2.Vpc;
 }
 
@@ -44,6 +46,8 @@ export const LISTINGS: { readonly [K in Kind]: Listing<Described[K]> } = {
   networkInterface: listing("DescribeNetworkInterfaces", "network-interface-id", (page) => page.NetworkInterfaces, (one) => one.NetworkInterfaceId),
   routeTable: listing("DescribeRouteTables", "route-table-id", (page) => page.RouteTables, (one) => one.RouteTableId),
   securityGroup: listing("DescribeSecurityGroups", "group-id", (page) => page.SecurityGroups, (one) => one.GroupId),
+  snapshot: listing("DescribeSnapshots", "snapshot-id", (page) => page.Snapshots, (one) => one.SnapshotId),
   subnet: listing("DescribeSubnets", "subnet-id", (page) => page.Subnets, (one) => one.SubnetId),
+  volume: listing("DescribeVolumes", "volume-id", (page) => page.Volumes, (one) => one.VolumeId),
   vpc: listing("DescribeVpcs", "vpc-id", (page) => page.Vpcs, (one) => one.VpcId),
 };

@@ -1,8 +1,11 @@
 import type { EC2Client, EC2ClientConfig } from "@aws-sdk/client-ec2";
 import { type CallOutcome, CloudError } from "./cloud-error.ts";
+import { explain } from "./explain.ts";
 
 export interface CloudOptions {
   readonly region: string;
+  /** The value of the ownership tag, for a denial to name. */
+  readonly install?: string;
   /** Laid over Hearth's own settings for each SDK client. */
   readonly clientConfig?: Pick<EC2ClientConfig, "credentials" | "endpoint" | "requestHandler">;
   /** Called with each SDK client before its first request, such as to add middleware. */
@@ -38,7 +41,7 @@ export function service(
     try {
       return await client.send(new Command(input));
     } catch (error) {
-      throw toCloudError(action, error as SdkError);
+      throw toCloudError(action, input, error as SdkError, options);
     }
   };
 }
@@ -61,9 +64,10 @@ interface SdkError extends Error {
   readonly $metadata?: { readonly httpStatusCode?: number };
 }
 
-function toCloudError(action: string, error: SdkError): CloudError {
+function toCloudError(action: string, input: object, error: SdkError, options: CloudOptions): CloudError {
   const code = error.code ?? error.name;
-  return new CloudError(code, `${action} failed with ${code}: ${error.message}`, outcomeOf(code, error));
+  const reason = explain({ action, input, code, message: error.message }, options);
+  return new CloudError(code, `${action} failed with ${code}: ${reason}`, outcomeOf(code, error));
 }
 
 function outcomeOf(code: string, error: SdkError): CallOutcome {

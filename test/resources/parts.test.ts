@@ -11,8 +11,11 @@ import { PartBroken, TAGS } from "../../shared/resources/part.ts";
 /** One part of every kind on the sandbox, driven as the engine would, with a second passing between steps. */
 async function everyPart() {
   let now = Date.now();
-  const sandbox = new Sandbox({ now: () => now, behaviour: { bootMs: 2000, stopMs: 2000, terminateMs: 2000 } });
-  const cloud = createCloud({ region: sandbox.region, configure: (client) => sandbox.attach(client) });
+  const sandbox = new Sandbox({
+    now: () => now,
+    behaviour: { bootMs: 2000, stopMs: 2000, terminateMs: 2000, snapshotMs: 2000 },
+  });
+  const cloud = createCloud({ region: sandbox.region, install: "prod", configure: (client) => sandbox.attach(client) });
   const parts = [];
 
   async function finish(part, action) {
@@ -24,7 +27,13 @@ async function everyPart() {
   }
   async function make(name, spec) {
     const [kind, token] = [EC2_PARTS.find((one) => one.name === `ec2.${name}`), randomUUID()];
-    const step = { cloud, spec: { tags: [], ...spec }, previous: undefined, token, tags: { [TAGS.token]: token } };
+    const step = {
+      cloud,
+      spec: { tags: [], ...spec },
+      previous: undefined,
+      token,
+      tags: { [TAGS.token]: token, [TAGS.stack]: "first" },
+    };
     const part = { kind, step, id: await kind.create(step) };
     parts.push(Object.assign(part, { facts: await finish(part, "converge") }));
     return part;
@@ -59,23 +68,95 @@ async function everyPart() {
     interfaceIds: [first.id],
     tags: [{ Key: "old", Value: "1" }],
   });
+  const backup = await make("instance-backup", { sourceId: instance.id });
   const { id: allocationId } = await make("address", {});
   await make("address-association", { allocationId, interfaceId: first.id, privateIp: "10.2.0.9", yields: false });
   const described = () =>
     sandbox.call("DescribeInstances", { InstanceIds: [instance.id] }).Reservations[0].Instances[0];
-  return { sandbox, cloud, parts, finish, update, instance, described, rules, first, second };
+  return { sandbox, cloud, parts, finish, update, instance, backup, described, rules, first, second };
 }
 
 test("every kind is found by its token, shows no drift, and is gone once deleted", async () => {
   const { sandbox, parts, finish } = await everyPart();
   expect(new Set(parts.map((part) => part.kind))).toEqual(new Set(EC2_PARTS));
   for (const part of parts) {
-    expect(await part.kind.find(part.step), part.kind.name).toEqual([part.id]);
+    // The Elastic IP has taken the place of the automatic address.
+    const ids = part.kind.name === "ec2.automatic-address" ? [] : [part.id];
+    expect(await part.kind.find(part.step), part.kind.name).toEqual(ids);
     expect(await finish(part, "observe"), part.kind.name).toEqual([]);
   }
   for (const part of parts.toReversed()) await finish(part, "delete");
   expect(sandbox.leftovers()).toEqual([]);
   for (const part of parts) expect(await finish(part, "observe"), part.kind.name).toBe("missing");
+});
+
+test("converging changes nothing that matches, and under another stack only the stack's tag", async () => {
+  const { sandbox, parts, finish } = await everyPart();
+  async function changes() {
+    const before = sandbox.calls.length;
+    for (const part of parts) expect(await finish(part, "converge"), part.kind.name).toMatchObject({ id: part.id });
+    return sandbox.calls.slice(before).filter(({ action }) => !action.startsWith("Describe"));
+  }
+  expect(await changes()).toEqual([]);
+  for (const { step } of parts) step.tags[TAGS.stack] = "second";
+  const calls = await changes();
+  for (const call of calls)
+    expect(call).toMatchObject({ action: "CreateTags", input: { Tags: [{ Key: TAGS.stack, Value: "second" }] } });
+  expect(
+    calls
+      .map(({ input }) => input.Resources[0].split("-")[0])
+      .sort()
+      .join(" "),
+  ).toBe("ami eipalloc eni eni i igw rtb sg snap subnet vol vpc");
+  expect(await changes()).toEqual([]);
+});
+
+test.each([
+  ["DeregisterImage", "lost-reply"],
+  ["DeleteSnapshot", "server-error"],
+])("a backup whose delete is cut off at %s still goes entirely", async (action, fault) => {
+  const { sandbox, finish, backup } = await everyPart();
+  const copies = () => sandbox.leftovers().filter((id) => /^(ami|snap)-/.test(id));
+  expect(copies()).toHaveLength(2);
+  sandbox.inject({ action, fault });
+  await expect(finish(backup, "delete")).rejects.toThrow(action);
+  expect(await finish(backup, "observe")).toEqual(["its image was deregistered"]);
+  await finish(backup, "delete");
+  expect(copies()).toEqual([]);
+});
+
+test("a delete that is refused names what holds the part", async () => {
+  const { parts, finish, instance, first, second } = await everyPart();
+  const part = (name) => parts.find(({ kind }) => kind.name === `ec2.${name}`);
+  const nics = [`network interface ${first.id} (${instance.id})`, `network interface ${second.id}`];
+  const holders = {
+    vpc: ["subnet", "security-group", "route-table", "internet-gateway"].map((name) => part(name).id),
+    "cidr-block": [part("subnet").id],
+    subnet: nics,
+    "security-group": nics,
+    "route-table": [part("subnet").id],
+    "internet-gateway": [part("vpc").id],
+    "gateway-attachment": [`${part("address").facts.publicIp} on ${nics[0]}`],
+  };
+  for (const [name, expected] of Object.entries(holders)) {
+    const { message } = await finish(part(name), "delete").catch((error) => error);
+    for (const holder of expected) expect(message.split("It is held by")[1], name).toContain(holder);
+  }
+});
+
+test("a denial says which tag to add, and a limit which quota to raise", async () => {
+  const { sandbox, cloud, finish, instance } = await everyPart();
+  const message = "You are not authorized to perform this operation. Encoded authorization failure message: AbC-123";
+  sandbox.inject({ action: "TerminateInstances", fault: { code: "UnauthorizedOperation", message } });
+  const denial = await finish(instance, "delete").catch((error) => error.message);
+  expect(denial).toContain(
+    `operation. Hearth may change only what has the tag hearth:install=prod. Add that tag to ${instance.id},`,
+  );
+  expect(denial).not.toContain("AbC-123");
+  sandbox.configure({ quotas: { addresses: 1 } });
+  await expect(cloud.ec2("AllocateAddress", { Domain: "vpc" })).rejects.toThrow(
+    /quota "EC2-VPC Elastic IPs".*servicequotas.*ec2.*us-east-1/,
+  );
 });
 
 test("an instance is resized, retagged and rewired in place", async () => {
@@ -91,7 +172,7 @@ test("an instance is resized, retagged and rewired in place", async () => {
     described()
       .Tags.map(({ Key }) => Key)
       .sort(),
-  ).toEqual([TAGS.token, "new"]);
+  ).toEqual([TAGS.stack, TAGS.token, "new"]);
   await update(instance, { interfaceIds: [first.id] });
   expect(described().NetworkInterfaces).toHaveLength(1);
 });

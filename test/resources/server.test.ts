@@ -1,13 +1,7 @@
 import { gunzipSync } from "node:zlib";
-import {
-  CreateKeyPairCommand,
-  DescribeInstanceAttributeCommand,
-  DescribeVolumesCommand,
-  EC2Client,
-} from "@aws-sdk/client-ec2";
 import { load } from "js-yaml";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { onMoto, World } from "../support/world.ts";
+import { World } from "../support/world.ts";
 import { attr, deploy, hot, instanceOf, interfaceOf, network, ref, server } from "./templates.ts";
 
 let world: World;
@@ -17,23 +11,14 @@ beforeAll(async () => {
 });
 afterAll(() => world.close());
 
-/** For calls that Hearth itself never makes. */
-const COMMANDS = {
-  CreateKeyPair: CreateKeyPairCommand,
-  DescribeInstanceAttribute: DescribeInstanceAttributeCommand,
-  DescribeVolumes: DescribeVolumesCommand,
-};
-const ec2 = (action, input) =>
-  onMoto ? new EC2Client({}).send(new COMMANDS[action](input)) : world.ec2(action, input);
-
 async function launched(resource: object) {
   const { id } = await deploy(world, hot({ vm: resource }, { id: ref("vm") }), `s${stacks++}`);
-  const { UserData } = await ec2("DescribeInstanceAttribute", { InstanceId: id, Attribute: "userData" });
+  const { UserData } = await world.ec2("DescribeInstanceAttribute", { InstanceId: id, Attribute: "userData" });
   return { ...(await instanceOf(world, id)), userData: Buffer.from(UserData?.Value ?? "", "base64") };
 }
 
 test("the image, flavor, key, zone, name and metadata reach the instance", async () => {
-  await ec2("CreateKeyPair", { KeyName: "mine" });
+  await world.ec2("CreateKeyPair", { KeyName: "mine" });
   const metadata = { role: "web", ports: [80, 443], "aws:reserved": "x", ec2_properties: { secret_key: "hush" } };
   const instance = await launched(
     server({ name: "web 1", key_name: "mine", availability_zone: "us-east-1b", metadata, tags: ["blue"] }),
@@ -50,7 +35,7 @@ test("the image, flavor, key, zone, name and metadata reach the instance", async
     ({ Key, Value }) => `${Key}=${Value ?? ""}`,
   );
   expect(tags.sort()).toEqual(["Name=web 1", "blue=", "ports=[80, 443]", "role=web"]);
-  const { Volumes } = await ec2("DescribeVolumes", { VolumeIds: [instance.BlockDeviceMappings[0].Ebs.VolumeId] });
+  const { Volumes } = await world.ec2("DescribeVolumes", { VolumeIds: [instance.BlockDeviceMappings[0].Ebs.VolumeId] });
   expect(Volumes[0].Size).toBe(20);
   expect(instance.userData).toHaveLength(0);
 });

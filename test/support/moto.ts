@@ -1,4 +1,7 @@
+import * as ec2Sdk from "@aws-sdk/client-ec2";
+import * as ssmSdk from "@aws-sdk/client-ssm";
 import type { Cloud } from "../../shared/cloud/cloud.ts";
+import { TAGS } from "../../shared/resources/part.ts";
 
 /** Set by `npm run test:moto`. */
 export const motoUrl = process.env.HEARTH_TEST_CLOUD;
@@ -19,6 +22,13 @@ export async function useMoto(url: string): Promise<() => void> {
   };
 }
 
+/** Any call, including those that Hearth itself never makes. */
+export async function callMoto(service: "EC2" | "SSM", action: string, input: object): Promise<unknown> {
+  const sdk: object = service === "EC2" ? ec2Sdk : ssmSdk;
+  const client = new (Reflect.get(sdk, `${service}Client`))({ endpoint: motoUrl });
+  return client.send(new (Reflect.get(sdk, `${action}Command`))(input)).finally(() => client.destroy());
+}
+
 /** The id of everything that could cost money or stand in a later stack's way. */
 export async function inventory(cloud: Cloud): Promise<string[]> {
   const { Reservations = [] } = await cloud.ec2("DescribeInstances", {});
@@ -31,9 +41,14 @@ export async function inventory(cloud: Cloud): Promise<string[]> {
   const { SecurityGroups = [] } = await cloud.ec2("DescribeSecurityGroups", {});
   const { RouteTables = [] } = await cloud.ec2("DescribeRouteTables", {});
   const { NetworkInterfaces = [] } = await cloud.ec2("DescribeNetworkInterfaces", {});
+  const { Images = [] } = await cloud.ec2("DescribeImages", { Owners: ["self"] });
+  // It also gives each image a snapshot of its own making.
+  const Snapshots = await cloud.list("snapshot", { "tag-key": TAGS.token });
   const instances = Reservations.flatMap((reservation) => reservation.Instances ?? []);
   return [
     ...instances.filter(({ State }) => State?.Name !== "terminated").map((one) => one.InstanceId),
+    ...Images.map((one) => one.ImageId),
+    ...Snapshots.map((one) => one.SnapshotId),
     ...Vpcs.map((one) => one.VpcId),
     ...Subnets.map((one) => one.SubnetId),
     ...InternetGateways.map((one) => one.InternetGatewayId),

@@ -7,7 +7,7 @@ import { onTestFinished } from "vitest";
 import { type Host, startHost } from "../../local/host.ts";
 import type { Sandbox } from "../../local/sandbox/sandbox.ts";
 import type { Cloud } from "../../shared/cloud/cloud.ts";
-import { inventory, motoUrl, useMoto } from "./moto.ts";
+import { callMoto, inventory, motoUrl, useMoto } from "./moto.ts";
 import { VirtualClock } from "./virtual-clock.ts";
 
 /** For `test.skipIf(onMoto)`, where a test needs the sandbox's faults or strictness. */
@@ -29,6 +29,9 @@ export const PROFILE = {
 const SETTLE_MS = 50_000;
 
 type Json = ReturnType<typeof JSON.parse>;
+
+/** Typed for the calls that Hearth makes. */
+type AnyEc2Call = Cloud["ec2"] & ((action: string, input: object) => Promise<Json>);
 
 export interface Reply {
   readonly status: number;
@@ -121,6 +124,12 @@ export class World {
     return this.settle(name);
   }
 
+  /** Runs `check`, `suspend` or `resume`, and waits for the end. */
+  async act(name: string, action: string): Promise<ShownStack> {
+    await this.expect(200, "POST", `${this.path(name)}/actions`, { [action]: null });
+    return this.settle(name);
+  }
+
   async remove(name: string): Promise<ShownStack> {
     this.ids.set(name, (await this.show(name)).id);
     await this.expect(204, "DELETE", this.path(name));
@@ -148,10 +157,11 @@ export class World {
   }
 
   /** Asks the cloud itself. On the sandbox, injected faults and lag do not apply. */
-  ec2: Cloud["ec2"] = async (action, input) => {
-    const { sandbox, ports } = this.host;
-    return sandbox ? (sandbox.call(action as never, input) as never) : ports.cloud.ec2(action, input);
-  };
+  ec2: AnyEc2Call = (action, input) => this.ask("EC2", action, input);
+
+  ssm(action: string, input: object): Promise<Json> {
+    return this.ask("SSM", action, input);
+  }
 
   /** The AMI that `IMAGE` stands for. */
   async imageId(): Promise<string> {
@@ -175,6 +185,10 @@ export class World {
     await this.host.close();
     this.leaveMoto?.();
     await rm(this.stateDir, { recursive: true, force: true });
+  }
+
+  private async ask(service: "EC2" | "SSM", action: string, input: object): Promise<Json> {
+    return this.host.sandbox?.call(action as never, input) ?? callMoto(service, action, input);
   }
 
   private async boot(): Promise<void> {

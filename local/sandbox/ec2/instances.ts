@@ -12,9 +12,8 @@ import { refuse } from "../aws-error.ts";
 import type { InstanceRow, InterfaceRow } from "../rows.ts";
 import { checkInterfaceLimits } from "./attachments.ts";
 import { describe, type Filters, ids, paged } from "./describe.ts";
-import { imageById } from "./images.ts";
 import { requireState, stateView } from "./instance-states.ts";
-import { instanceType } from "./instance-types.ts";
+import { type Architecture, instanceType } from "./instance-types.ts";
 import { interfaceView } from "./interface-view.ts";
 import { soleInterface } from "./network-interfaces.ts";
 import { groupsForInterface } from "./security-groups.ts";
@@ -60,14 +59,15 @@ function dnsNames(account: Account, nic: NetworkInterface | undefined): Instance
 }
 
 function view(account: Account, instance: InstanceRow): Instance {
-  const image = imageById(instance.imageId);
   const nics = account.interfaces.under(instance.id).map((nic) => interfaceView(account, nic));
   const primary = nics.find((nic) => nic.Attachment?.DeviceIndex === 0);
   return {
     InstanceId: instance.id,
-    ImageId: image.id,
+    ImageId: instance.imageId,
     InstanceType: instance.type,
-    Architecture: image.architecture,
+    Architecture: instance.architecture,
+    VirtualizationType: "hvm",
+    EnaSupport: true,
     State: stateView(instance.state),
     LaunchTime: new Date(instance.createdAt),
     Placement: { AvailabilityZone: instance.zone, Tenancy: "default" },
@@ -75,7 +75,7 @@ function view(account: Account, instance: InstanceRow): Instance {
     ClientToken: instance.clientToken,
     MetadataOptions: instance.metadataOptions,
     RootDeviceType: "ebs",
-    RootDeviceName: image.rootDevice,
+    RootDeviceName: instance.rootDevice,
     BlockDeviceMappings: disksOf(account, instance),
     NetworkInterfaces: nics,
     VpcId: primary?.VpcId,
@@ -93,12 +93,12 @@ export function reservationView(account: Account, instance: InstanceRow): Reserv
   return { ReservationId: instance.reservationId, OwnerId: ACCOUNT_ID, Instances: [view(account, instance)] };
 }
 
-export function checkArchitecture(typeName: string, imageId: string): void {
-  const [type, image] = [instanceType(typeName), imageById(imageId)];
-  if (type.architecture !== image.architecture) {
+export function checkArchitecture(typeName: string, architecture: Architecture): void {
+  const type = instanceType(typeName);
+  if (type.architecture !== architecture) {
     refuse(
       "InvalidParameterValue",
-      `The architecture '${type.architecture}' of the specified instance type does not match the architecture '${image.architecture}' of the specified AMI.`,
+      `The architecture '${type.architecture}' of the specified instance type does not match the architecture '${architecture}' of the specified AMI.`,
     );
   }
 }
@@ -131,7 +131,7 @@ export const instanceActions = {
       if (InstanceType || UserData) requireState(instance, "stopped");
       else requireState(instance, "pending", "running", "stopping", "stopped");
       if (InstanceType) {
-        checkArchitecture(InstanceType.Value, instance.imageId);
+        checkArchitecture(InstanceType.Value, instance.architecture);
         account.instances.update(id, { type: instanceType(InstanceType.Value).name });
         checkInterfaceLimits(account, id);
       }

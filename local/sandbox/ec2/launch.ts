@@ -6,6 +6,7 @@ import type { InstanceRow, InterfaceRow } from "../rows.ts";
 import { newId, type Tag } from "../table.ts";
 import { attach } from "./attachments.ts";
 import { ids } from "./describe.ts";
+import { imageById } from "./images.ts";
 import { begin } from "./instance-states.ts";
 import { instanceType } from "./instance-types.ts";
 import { checkArchitecture, checkUserData, reservationView } from "./instances.ts";
@@ -101,7 +102,8 @@ function checkTagsAsPaths(tags: readonly Tag[]): void {
 }
 
 function launch(account: Account, input: Launch): InstanceRow {
-  checkArchitecture(input.InstanceType, input.ImageId);
+  const { architecture, rootDevice } = imageById(account, input.ImageId);
+  checkArchitecture(input.InstanceType, architecture);
   if (input.Placement?.AvailabilityZone !== undefined) checkZone(account, input.Placement.AvailabilityZone);
   const requests = interfaceRequests(account, input);
   const made = [
@@ -121,6 +123,8 @@ function launch(account: Account, input: Launch): InstanceRow {
   const instance = account.instances.add({
     reservationId: newId("r"),
     imageId: input.ImageId,
+    architecture,
+    rootDevice,
     type: instanceType(input.InstanceType).name,
     zone: zoneOf(account, primary.nic, input),
     state: "pending",

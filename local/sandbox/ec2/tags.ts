@@ -8,7 +8,21 @@ const tagList = z.array(z.strictObject({ Key: text, Value: text.optional() }));
 export const tagged = { TagSpecifications: z.array(z.strictObject({ ResourceType: text, Tags: tagList })).optional() };
 
 const MOST_TAGS = 50;
-const TAGGABLE = new Set(["vpc", "subnet", "igw", "rtb", "sg", "sgr", "eni", "eipalloc", "i", "vol", "key"]);
+const TAGGABLE = new Set([
+  "vpc",
+  "subnet",
+  "igw",
+  "rtb",
+  "sg",
+  "sgr",
+  "eni",
+  "eipalloc",
+  "i",
+  "vol",
+  "snap",
+  "ami",
+  "key",
+]);
 
 /** The tags that a create call gives to resources of one type. `others` are the other types that the call makes. */
 export function tagsFor(input: Fields<typeof tagged>, type: string, others: readonly string[] = []): Tag[] {

@@ -8,6 +8,7 @@ import { IMAGES } from "../stock-images.ts";
 import type { Tag } from "../table.ts";
 import { describe, type Filters, ids, paged } from "./describe.ts";
 import { imageById } from "./images.ts";
+import { completedSnapshot } from "./snapshots.ts";
 import { tagsOf } from "./tags.ts";
 
 export const blockDevice = z.strictObject({
@@ -67,7 +68,7 @@ export function addVolumes(
   mappings: readonly BlockDevice[],
   tags: Tag[],
 ): void {
-  const { rootDevice, snapshotId } = imageById(instance.imageId);
+  const { rootDevice, snapshotId } = imageById(account, instance.imageId);
   const root = mappings.find((mapping) => mapping.DeviceName === rootDevice);
   if ((root?.Ebs.SnapshotId ?? snapshotId) !== snapshotId)
     refuse("InvalidBlockDeviceMapping", "snapshotId cannot be modified on root device");
@@ -97,7 +98,7 @@ function addVolume(
     Encrypted: encrypted = false,
     DeleteOnTermination = true,
   } = Ebs;
-  const least = snapshotId === undefined ? undefined : snapshotGib(snapshotId);
+  const least = snapshotId === undefined ? undefined : snapshotGib(account, snapshotId);
   const size = Ebs.VolumeSize ?? least ?? missing("size or snapshotId");
   if (least && size < least) {
     refuse(
@@ -110,11 +111,8 @@ function addVolume(
   account.volumes.add({ zone: instance.zone, size, type, encrypted, snapshotId, attachment, tags });
 }
 
-function snapshotGib(id: string): number {
-  return (
-    IMAGES.find((image) => image.snapshotId === id)?.rootGib ??
-    refuse("InvalidSnapshot.NotFound", `The snapshot '${id}' does not exist.`)
-  );
+function snapshotGib(account: Account, id: string): number {
+  return IMAGES.find((image) => image.snapshotId === id)?.rootGib ?? completedSnapshot(account, id).size;
 }
 
 export const volumeActions = {

@@ -22,6 +22,7 @@ import { automaticAddressPart } from "./parts/automatic-address.ts";
 import { cidrBlockPart } from "./parts/cidr-block.ts";
 import { gatewayAttachmentPart } from "./parts/gateway-attachment.ts";
 import { instancePart } from "./parts/instance.ts";
+import { instanceBackupPart } from "./parts/instance-backup.ts";
 import { internetGatewayPart } from "./parts/internet-gateway.ts";
 import { interfacePart } from "./parts/network-interface.ts";
 import { routePart } from "./parts/route.ts";
@@ -38,6 +39,7 @@ export const EC2_PARTS: readonly PartKind[] = [
   automaticAddressPart,
   cidrBlockPart,
   gatewayAttachmentPart,
+  instanceBackupPart,
   instancePart,
   interfacePart,
   internetGatewayPart,

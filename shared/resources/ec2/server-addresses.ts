@@ -49,7 +49,8 @@ export function addressAttributes(
 }
 
 function floatingAddressesOf(context: Context, nic: Nic): string[] {
-  return context.read(FLOATING_ADDRESSES, nic.key).map(({ publicIp }) => publicIp);
+  const ours = context.read(FLOATING_ADDRESSES, nic.key).map(({ publicIp }) => publicIp);
+  return ours.length === 0 && nic.existingPublicIp ? [nic.existingPublicIp] : ours;
 }
 
 function addressView({ nic, address, type }: Listed): Plain {

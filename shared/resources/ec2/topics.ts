@@ -76,6 +76,8 @@ export interface Nic {
   readonly owner?: string;
   /** Its public address, if it is plugged straight into an external network. */
   readonly externalIp?: string;
+  /** The public address that it was found with, on a server that is not the stack's. */
+  readonly existingPublicIp?: string;
 }
 
 export interface FloatingAddress {

@@ -1,5 +1,6 @@
 import { toValueMap } from "../../template/value.ts";
 import { labels } from "../ec2/labels.ts";
+import { addressLookup } from "../ec2/lookups/address.ts";
 import { addressPart } from "../ec2/parts/address.ts";
 import { findNic } from "../ec2/plug.ts";
 import { expose } from "../ec2/public-addresses.ts";
@@ -56,5 +57,16 @@ export const floatingIp = defineResource({
       tenant_id: context.project,
     });
     return { id: address.id, attributes };
+  },
+
+  async describeExternal(context, id) {
+    const { publicIp, privateIp, interfaceId } = await context.lookup(addressLookup, id);
+    return toValueMap({
+      id,
+      floating_ip_address: publicIp,
+      fixed_ip_address: privateIp,
+      port_id: interfaceId,
+      tenant_id: context.project,
+    });
   },
 });

@@ -1,5 +1,7 @@
-import { toValueMap } from "../../template/value.ts";
-import { NETWORKS, publishNamed, SUBNETS_OF_NETWORK } from "../ec2/topics.ts";
+import { toValueMap, type ValueMap } from "../../template/value.ts";
+import type { Context } from "../context.ts";
+import { networkLookup } from "../ec2/lookups/subnets.ts";
+import { NETWORKS, type Network, publishNamed, SUBNETS_OF_NETWORK, type Subnet } from "../ec2/topics.ts";
 import { networkView } from "../ec2/views.ts";
 import { defineResource } from "../resource-type.ts";
 import { anything, boolean, list, string } from "../schema.ts";
@@ -55,16 +57,21 @@ export const net = defineResource({
       portSecurity: properties.port_security_enabled ?? true,
     };
     publishNamed(context, NETWORKS, network);
-    const subnets = context.read(SUBNETS_OF_NETWORK, id).map((subnet) => subnet.id);
-    return {
-      id,
-      attributes: toValueMap({
-        ...networkView(network),
-        subnets,
-        l2_adjacency: false,
-        segments: [],
-        tenant_id: context.project,
-      }),
-    };
+    return { id, attributes: attributesOf(context, network, context.read(SUBNETS_OF_NETWORK, id)) };
+  },
+
+  async describeExternal(context, id) {
+    const subnets = context.profile.external_networks?.includes(id) ? [] : await context.lookup(networkLookup, id);
+    return attributesOf(context, subnets[0]?.network ?? { id, name: id, portSecurity: true }, subnets);
   },
 });
+
+function attributesOf(context: Context, network: Network, subnets: readonly Subnet[]): ValueMap {
+  return toValueMap({
+    ...networkView(network),
+    subnets: subnets.map((subnet) => subnet.id),
+    l2_adjacency: false,
+    segments: [],
+    tenant_id: context.project,
+  });
+}

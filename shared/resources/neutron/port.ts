@@ -1,9 +1,10 @@
 import { isUnknown } from "../../template/unknown.ts";
-import { toValueMap } from "../../template/value.ts";
+import { type Plain, toValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { routerAddress } from "../ec2/cidr.ts";
 import { DEFAULT_GROUP } from "../ec2/group-copies.ts";
 import { labels, withBareTags } from "../ec2/labels.ts";
+import { interfaceLookup } from "../ec2/lookups/network-interface.ts";
 import { type Placement, place } from "../ec2/placement.ts";
 import { plugInterface } from "../ec2/plug.ts";
 import { fixedAddressesOf } from "../ec2/server-addresses.ts";
@@ -87,21 +88,41 @@ export const port = defineResource({
     context.publish(PORTS_OF_NETWORK, subnet.network.id, { id: nic.id, name });
     const { allowed_address_pairs, device_id, device_owner, security_groups } = properties;
     const attributes = toValueMap({
-      ...{ id: nic.id, name, allowed_address_pairs, device_id, device_owner, security_groups },
-      admin_state_up: true,
-      dns_assignment: [],
-      fixed_ips: fixedAddressesOf(nic).map((ip_address) => ({ subnet_id: subnet.id, ip_address })),
-      mac_address: nic.mac,
-      network: networkView(subnet.network),
-      network_id: subnet.network.id,
+      ...{ ...portView(context, nic), name, allowed_address_pairs, device_id, device_owner, security_groups },
       port_security_enabled: properties.port_security_enabled ?? subnet.network.portSecurity,
-      status: "ACTIVE",
-      subnets: [subnetView(subnet)],
-      tenant_id: context.project,
     });
     return { id: nic.role === "router" ? subnet.id : nic.id, reference: nic.id, attributes };
   },
+
+  async describeExternal(context, id) {
+    const nic = await context.lookup(interfaceLookup, id);
+    return toValueMap({
+      ...portView(context, nic),
+      name: nic.name,
+      allowed_address_pairs: [],
+      device_id: nic.instanceId,
+      device_owner: "",
+      port_security_enabled: true,
+      security_groups: nic.groupIds,
+    });
+  },
 });
+
+function portView(context: Context, nic: Nic): Record<string, Plain> {
+  const { subnet } = nic;
+  return {
+    id: nic.id,
+    admin_state_up: true,
+    dns_assignment: [],
+    fixed_ips: fixedAddressesOf(nic).map((ip_address) => ({ subnet_id: subnet.id, ip_address })),
+    mac_address: nic.mac,
+    network: networkView(subnet.network),
+    network_id: subnet.network.id,
+    status: "ACTIVE",
+    subnets: [subnetView(subnet)],
+    tenant_id: context.project,
+  };
+}
 
 async function placePort(context: Context, { network, fixed_ips }: Properties): Promise<Placement> {
   const placeEntry = (entry: Properties["fixed_ips"][number] | undefined): Promise<Placement> =>

@@ -1,3 +1,5 @@
+import { toValueMap } from "../../template/value.ts";
+import { groupLookup } from "../ec2/lookups/security-group.ts";
 import { fromNeutronRule } from "../ec2/neutron-rule.ts";
 import { allowAll } from "../ec2/rule.ts";
 import { GROUPS, publishNamed } from "../ec2/topics.ts";
@@ -54,5 +56,10 @@ export const securityGroup = defineResource({
     if (written.every((rule) => rule.direction !== "egress")) rules.push(allowAll("egress"));
     publishNamed(context, GROUPS, { id, name: name || context.physicalName, description, rules });
     return { id };
+  },
+
+  async describeExternal(context, reference) {
+    const { id, name } = await context.lookup(groupLookup, reference);
+    return toValueMap({ id, name });
   },
 });

@@ -3,6 +3,7 @@ import { toValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { blockAround, contains, isIpv4, overlaps, prefixOf, routerAddress, toNumber } from "../ec2/cidr.ts";
 import { LABELS, labels, withBareTags } from "../ec2/labels.ts";
+import { subnetLookup } from "../ec2/lookups/subnets.ts";
 import {
   findNamed,
   NETWORKS,
@@ -115,6 +116,10 @@ export const subnet = defineResource({
       id: made.id,
       attributes: toValueMap({ ...subnetView(made), dns_nameservers, tenant_id: context.project }),
     };
+  },
+
+  async describeExternal(context, id) {
+    return toValueMap({ ...subnetView(await context.lookup(subnetLookup, id)), tenant_id: context.project });
   },
 });
 

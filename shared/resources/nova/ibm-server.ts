@@ -1,6 +1,6 @@
 import { defineResource } from "../resource-type.ts";
 import { boolean, string } from "../schema.ts";
-import { deployServer, replacedBy } from "./server.ts";
+import { deployServer, describeServer, replacedBy } from "./server.ts";
 import { IMAGE_UPDATE_POLICIES, SERVER_ATTRIBUTES, SERVER_PROPERTIES } from "./server-schema.ts";
 
 const { image_update_policy, config_drive } = SERVER_PROPERTIES;
@@ -32,6 +32,8 @@ export const ibmServer = defineResource({
     public_dns_name: "The name of its floating IP, or empty.",
     public_ip_address: "Its floating IP, or empty.",
   },
+  canSnapshot: true,
+  describeExternal: describeServer,
   replacedBy,
 
   deploy(context, properties) {

@@ -4,6 +4,7 @@ import { toValueMap, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { labels, withAuthorTags, withBareTags } from "../ec2/labels.ts";
 import { launch, resolveMachine } from "../ec2/launch.ts";
+import { type InstanceView, instanceLookup } from "../ec2/lookups/instance.ts";
 import type { Tag } from "../ec2/parts/tags.ts";
 import { addressAttributes, publicAddressesOf } from "../ec2/server-addresses.ts";
 import { type Deployed, defineResource } from "../resource-type.ts";
@@ -18,7 +19,9 @@ export const server = defineResource({
   description: "An EC2 instance, with an interface for each of its networks.",
   properties: SERVER_PROPERTIES,
   attributes: SERVER_ATTRIBUTES,
+  canSnapshot: true,
   deploy: (context, properties) => deployServer(context, properties),
+  describeExternal: describeServer,
   replacedBy,
 });
 
@@ -41,15 +44,24 @@ export async function deployServer(
   const name = properties.name || context.physicalName;
   const machine = await resolveMachine(context, { ...properties, image });
   const nics = await connectServer(context, { name, networks, groups, forwards: false, ...wiring });
-  const { id, privateDnsName, publicDnsName } = launch(context, {
+  const instance = launch(context, {
     machine,
     nics,
     boot: { userData, format, adminUser: properties.admin_user, adminPassword: properties.admin_pass },
     rebuildsForScript: properties.user_data_update_policy === "REBUILD",
     tags: tagsOf(context, name, properties),
   });
+  return { id: instance.id, attributes: attributesOf(context, { ...instance, name, nics, words: properties.tags }) };
+}
+
+export async function describeServer(context: Context, id: string): Promise<ValueMap> {
+  return attributesOf(context, await context.lookup(instanceLookup, id));
+}
+
+function attributesOf(context: Context, instance: InstanceView): ValueMap {
+  const { id, name, nics, words, privateDnsName, publicDnsName } = instance;
   const [publicIp = ""] = publicAddressesOf(context, nics);
-  const attributes = toValueMap({
+  return toValueMap({
     ...addressAttributes(context, nics),
     id,
     name,
@@ -58,12 +70,11 @@ export async function deployServer(
     accessIPv6: "",
     console_urls: {},
     os_collect_config: {},
-    tags: properties.tags,
+    tags: words,
     private_dns_name: privateDnsName,
     public_dns_name: publicIp && publicDnsName,
     public_ip_address: publicIp,
   });
-  return { id, attributes };
 }
 
 function tagsOf(context: Context, name: string, { metadata, tags }: ServerProperties): Tag[] {

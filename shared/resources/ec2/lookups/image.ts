@@ -77,7 +77,7 @@ function isImageId(text: string): boolean {
   return /^ami-[0-9a-f]+$/.test(text);
 }
 
-function toImage(ami: Ami): Image {
+export function toImage(ami: Ami): Image {
   const device = ami.RootDeviceName;
   const gib = ami.BlockDeviceMappings?.find((mapping) => mapping.DeviceName === device)?.Ebs?.VolumeSize;
   return {

@@ -12,13 +12,20 @@ export const automaticAddressPart: PartKind<AutomaticAddressSpec> = {
   canUpdate: (from, to) => from.interfaceId === to.interfaceId,
   assume: (_spec, later) => ({ id: later("id") }),
 
-  // EC2 does not report this setting, so `converge` sets it every time.
-  create: async ({ spec }) => idOf(spec),
-  find: async ({ spec }) => [idOf(spec)],
-  async converge(step, id) {
+  async create(step) {
     await assign(step, true);
-    return done({ id });
+    return idOf(step.spec);
   },
+  // An interface's description has the address but not the setting. Making the setting twice does no harm.
+  async find({ cloud, spec }) {
+    const { Association } = (await cloud.describe("networkInterface", spec.interfaceId)) ?? {};
+    return Association?.PublicIp && !Association.AllocationId ? [idOf(spec)] : [];
+  },
+  converge: (step, id) =>
+    inspect(step, "networkInterface", step.spec.interfaceId, async (nic) => {
+      if (nic.Attachment && !nic.Association?.PublicIp) await assign(step, true);
+      return done({ id });
+    }),
   async delete(step) {
     const nic = await step.cloud.describe("networkInterface", step.spec.interfaceId);
     if (nic && !nic.Association?.AllocationId) await assign(step, false);

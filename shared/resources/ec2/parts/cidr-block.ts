@@ -1,6 +1,7 @@
 import type { VpcCidrBlockAssociation } from "@aws-sdk/client-ec2";
 import { done, MISSING, PartBroken, type PartKind, type Step, waiting } from "../../part.ts";
-import { doneAfter, present } from "./steps.ts";
+import { doneUnlessHeld, holdersOfBlock } from "./holders.ts";
+import { present } from "./steps.ts";
 
 export interface CidrBlockSpec {
   readonly vpcId: string;
@@ -29,7 +30,10 @@ export const cidrBlockPart: PartKind<CidrBlockSpec> = {
     if (state.State === "associated") return done({ id });
     throw new PartBroken(`EC2 could not add ${step.spec.cidr} to the VPC: ${state.StatusMessage ?? state.State}`);
   },
-  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DisassociateVpcCidrBlock", { AssociationId: id })),
+  delete: ({ cloud, spec }, id) =>
+    doneUnlessHeld(cloud.ec2("DisassociateVpcCidrBlock", { AssociationId: id }), () =>
+      holdersOfBlock(cloud, spec.cidr, spec.vpcId),
+    ),
   observe: async (step, id) => ((await stateOf(step, id)) ? done([]) : MISSING),
 };
 

@@ -1,5 +1,6 @@
 import { done, MISSING, type PartKind, type Step } from "../../part.ts";
-import { doneAfter, tolerating } from "./steps.ts";
+import { doneUnlessHeld, holdersOfGatewayAttachment } from "./holders.ts";
+import { tolerating } from "./steps.ts";
 
 export interface GatewayAttachmentSpec {
   readonly gatewayId: string;
@@ -21,8 +22,9 @@ export const gatewayAttachmentPart: PartKind<GatewayAttachmentSpec> = {
   converge: async (step, id) => ((await isAttached(step)) ? done({ id }) : MISSING),
   delete({ cloud, spec }) {
     const detach = cloud.ec2("DetachInternetGateway", { InternetGatewayId: spec.gatewayId, VpcId: spec.vpcId });
-    return doneAfter(
+    return doneUnlessHeld(
       tolerating(detach, "Gateway.NotAttached", "InvalidInternetGatewayID.NotFound", "InvalidVpcID.NotFound"),
+      () => holdersOfGatewayAttachment(cloud, spec.vpcId),
     );
   },
   observe: async (step) => ((await isAttached(step)) ? done([]) : MISSING),

@@ -1,7 +1,9 @@
 import type { _InstanceType, Instance } from "@aws-sdk/client-ec2";
 import { done, type Facts, MISSING, PartBroken, type PartKind, type Progress, type Step, waiting } from "../../part.ts";
+import { toImage } from "../lookups/image.ts";
+import { imageOfBackup, instanceBackupPart } from "./instance-backup.ts";
 import { difference, inspect, present, tolerating } from "./steps.ts";
-import { convergeTags, type Tagged, tagDrift, tagsAtCreation, tokenFilter } from "./tags.ts";
+import { convergeTags, type Tagged, tagDrift, tagsAtCreation, tokenFilter, untagged } from "./tags.ts";
 
 export interface InstanceSpec extends Tagged {
   readonly imageId: string;
@@ -30,6 +32,7 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
   name: "ec2.instance",
   label: "instance",
   usually: { create: 10, delete: 30 },
+  backup: instanceBackupPart,
   canUpdate: (from, to) =>
     from.imageId === to.imageId &&
     from.keyName === to.keyName &&
@@ -44,7 +47,8 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
   }),
 
   async create(step) {
-    const { imageId, instanceType, keyName, interfaceIds, rootDisk, userData } = step.spec;
+    const { instanceType, keyName, interfaceIds, userData } = step.spec;
+    const { imageId, rootDisk } = step.restoreFrom === undefined ? step.spec : await restored(step, step.restoreFrom);
     const { Instances } = await step.cloud.ec2("RunInstances", {
       MinCount: 1,
       MaxCount: 1,
@@ -114,9 +118,30 @@ function converge(step: InstanceStep, id: string): Promise<Progress<InstanceFact
       return waiting("the instance is starting");
     }
     if (await attachNext(step, id, instance)) return waiting("an interface is being attached");
+    await retagDisk(step, instance);
     await convergeTags(step, id, instance.Tags);
     return done({ id, privateDnsName: instance.PrivateDnsName ?? "", publicDnsName: instance.PublicDnsName ?? "" });
   });
+}
+
+/** A disk cannot be smaller than its snapshot, and the one that was backed up may have been grown. */
+async function restored(
+  { cloud, spec }: InstanceStep,
+  backupId: string,
+): Promise<Pick<InstanceSpec, "imageId" | "rootDisk">> {
+  const ami = await imageOfBackup(cloud, backupId);
+  if (!ami)
+    throw new PartBroken(`The image of the backup ${backupId} has been deregistered, so it cannot be restored.`);
+  const { id, rootDisk } = toImage(ami);
+  return { imageId: id, rootDisk: rootDisk && { ...rootDisk, gib: Math.max(rootDisk.gib, spec.rootDisk?.gib ?? 0) } };
+}
+
+/** The root disk was tagged along with the instance, so it follows the instance to a stack that adopts it. */
+async function retagDisk(step: InstanceStep, instance: Instance): Promise<void> {
+  const disk = untagged(step);
+  if (tagDrift(disk, instance.Tags).length === 0) return;
+  for (const { VolumeId, Tags } of await step.cloud.list("volume", tokenFilter(step)))
+    await convergeTags(disk, present(VolumeId, "the volume's id"), Tags);
 }
 
 function stateOf(instance: Instance): string | undefined {

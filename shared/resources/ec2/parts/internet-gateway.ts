@@ -1,5 +1,6 @@
 import { done, type PartKind } from "../../part.ts";
-import { doneAfter, inspect, present } from "./steps.ts";
+import { doneUnlessHeld, holdersOfGateway } from "./holders.ts";
+import { inspect, present } from "./steps.ts";
 import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
 
 export const internetGatewayPart: PartKind<Tagged> = {
@@ -20,6 +21,7 @@ export const internetGatewayPart: PartKind<Tagged> = {
       await convergeTags(step, id, gateway.Tags);
       return done({ id });
     }),
-  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DeleteInternetGateway", { InternetGatewayId: id })),
+  delete: ({ cloud }, id) =>
+    doneUnlessHeld(cloud.ec2("DeleteInternetGateway", { InternetGatewayId: id }), () => holdersOfGateway(cloud, id)),
   observe: (step, id) => inspect(step, "internetGateway", id, (gateway) => done(tagDrift(step, gateway.Tags))),
 };

@@ -1,5 +1,6 @@
 import { done, type PartKind } from "../../part.ts";
-import { doneAfter, inspect, present } from "./steps.ts";
+import { doneUnlessHeld, holdersOfTable } from "./holders.ts";
+import { inspect, present } from "./steps.ts";
 import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
 
 export interface RouteTableSpec extends Tagged {
@@ -26,6 +27,7 @@ export const routeTablePart: PartKind<RouteTableSpec> = {
       await convergeTags(step, id, table.Tags);
       return done({ id });
     }),
-  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DeleteRouteTable", { RouteTableId: id })),
+  delete: ({ cloud }, id) =>
+    doneUnlessHeld(cloud.ec2("DeleteRouteTable", { RouteTableId: id }), () => holdersOfTable(cloud, id)),
   observe: (step, id) => inspect(step, "routeTable", id, (table) => done(tagDrift(step, table.Tags))),
 };

@@ -1,5 +1,6 @@
 import { done, type PartKind } from "../../part.ts";
-import { doneAfter, inspect, present } from "./steps.ts";
+import { doneUnlessHeld, holdersOfGroup } from "./holders.ts";
+import { inspect, present } from "./steps.ts";
 import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
 
 export interface SecurityGroupSpec extends Tagged {
@@ -32,7 +33,8 @@ export const securityGroupPart: PartKind<SecurityGroupSpec> = {
       await convergeTags(step, id, group.Tags);
       return done({ id });
     }),
-  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DeleteSecurityGroup", { GroupId: id })),
+  delete: ({ cloud, spec }, id) =>
+    doneUnlessHeld(cloud.ec2("DeleteSecurityGroup", { GroupId: id }), () => holdersOfGroup(cloud, id, spec.vpcId)),
   observe: (step, id) => inspect(step, "securityGroup", id, (group) => done(tagDrift(step, group.Tags))),
 };
 

@@ -1,7 +1,8 @@
 import { isUnknown } from "../../../template/unknown.ts";
 import { done, type PartKind, waiting } from "../../part.ts";
 import { rangeOf, toAddress } from "../cidr.ts";
-import { doneAfter, inspect, present } from "./steps.ts";
+import { doneUnlessHeld, holdersOfSubnet } from "./holders.ts";
+import { inspect, present } from "./steps.ts";
 import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
 
 export interface SubnetSpec extends Tagged {
@@ -41,6 +42,7 @@ export const subnetPart: PartKind<SubnetSpec> = {
       await convergeTags(step, id, subnet.Tags);
       return done({ id });
     }),
-  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DeleteSubnet", { SubnetId: id })),
+  delete: ({ cloud }, id) =>
+    doneUnlessHeld(cloud.ec2("DeleteSubnet", { SubnetId: id }), () => holdersOfSubnet(cloud, id)),
   observe: (step, id) => inspect(step, "subnet", id, (subnet) => done(tagDrift(step, subnet.Tags))),
 };

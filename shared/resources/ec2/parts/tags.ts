@@ -38,7 +38,9 @@ export async function convergeTags(
   id: string,
   actual: readonly SdkTag[] | undefined,
 ): Promise<void> {
-  const dropped = (step.previous?.tags ?? []).filter(({ Key }) => tagValue(step.spec.tags, Key) === undefined);
+  const dropped = (step.previous?.tags ?? []).filter(
+    ({ Key }) => tagValue(step.spec.tags, Key) === undefined && tagValue(actual, Key) !== undefined,
+  );
   if (dropped.length > 0)
     await step.cloud.ec2("DeleteTags", { Resources: [id], Tags: dropped.map(({ Key }) => ({ Key })) });
   const Tags = unmet(step, actual);
@@ -49,6 +51,14 @@ export function tagDrift(step: Step<Tagged>, actual: readonly SdkTag[] | undefin
   return unmet(step, actual).map(({ Key }) => `the tag ${Key} was changed or removed`);
 }
 
-function unmet({ spec }: Step<Tagged>, actual: readonly SdkTag[] | undefined): Tag[] {
-  return spec.tags.filter(({ Key, Value }) => tagValue(actual, Key) !== Value);
+/** The step for something that has only the ownership tags. */
+export function untagged(step: Step<unknown>): Step<Tagged> {
+  return { ...step, spec: { tags: [] }, previous: undefined };
+}
+
+/** Of the ownership tags, only the stack's changes: when another stack adopts the part. */
+function unmet({ spec, tags }: Step<Tagged>, actual: readonly SdkTag[] | undefined): Tag[] {
+  const stack = tags[TAGS.stack];
+  const wanted = stack === undefined ? spec.tags : [{ Key: TAGS.stack, Value: stack }, ...spec.tags];
+  return wanted.filter(({ Key, Value }) => tagValue(actual, Key) !== Value);
 }

@@ -1,5 +1,6 @@
-import { done, type Facts, type PartKind, waiting } from "../../part.ts";
-import { doneAfter, inspect, present } from "./steps.ts";
+import { done, type Facts, type PartKind, type Step, waiting } from "../../part.ts";
+import { doneUnlessHeld, holdersOfVpc } from "./holders.ts";
+import { inspect, present } from "./steps.ts";
 import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
 
 export interface VpcSpec extends Tagged {
@@ -29,10 +30,19 @@ export const vpcPart: PartKind<VpcSpec, VpcFacts> = {
       if (vpc.State !== "available") return waiting("the VPC is not available yet");
       const [group] = await step.cloud.list("securityGroup", { "vpc-id": id, "group-name": "default" });
       if (!group?.GroupId) return waiting("the VPC has no default security group yet");
-      await step.cloud.ec2("ModifyVpcAttribute", { VpcId: id, EnableDnsHostnames: { Value: true } });
+      if (!(await hasHostnames(step, id)))
+        await step.cloud.ec2("ModifyVpcAttribute", { VpcId: id, EnableDnsHostnames: { Value: true } });
       await convergeTags(step, id, vpc.Tags);
       return done({ id, defaultGroupId: group.GroupId });
     }),
-  delete: ({ cloud }, id) => doneAfter(cloud.ec2("DeleteVpc", { VpcId: id })),
-  observe: (step, id) => inspect(step, "vpc", id, (vpc) => done(tagDrift(step, vpc.Tags))),
+  delete: ({ cloud }, id) => doneUnlessHeld(cloud.ec2("DeleteVpc", { VpcId: id }), () => holdersOfVpc(cloud, id)),
+  observe: (step, id) =>
+    inspect(step, "vpc", id, async (vpc) =>
+      done([...((await hasHostnames(step, id)) ? [] : ["DNS hostnames were turned off"]), ...tagDrift(step, vpc.Tags)]),
+    ),
 };
+
+async function hasHostnames({ cloud }: Step<VpcSpec>, VpcId: string): Promise<boolean> {
+  const { EnableDnsHostnames } = await cloud.ec2("DescribeVpcAttribute", { VpcId, Attribute: "enableDnsHostnames" });
+  return EnableDnsHostnames?.Value === true;
+}

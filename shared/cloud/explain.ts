@@ -1,0 +1,78 @@
+import { TAGS } from "../resources/part.ts";
+import { type ChangeAction, EC2_CHANGE_ACTIONS } from "./actions.ts";
+import type { CloudOptions } from "./service.ts";
+
+/** A call that AWS refused, and what it said. */
+interface Refused {
+  readonly action: string;
+  readonly input: object;
+  readonly code: string;
+  readonly message: string;
+}
+
+/** By error code: the service and the name under which Service Quotas lists the limit. */
+const QUOTAS: ReadonlyMap<string, readonly [service: string, name: string]> = new Map([
+  ["AddressLimitExceeded", ["ec2", "EC2-VPC Elastic IPs"]],
+  ["CidrLimitExceeded", ["vpc", "IPv4 CIDR blocks per VPC"]],
+  ["InternetGatewayLimitExceeded", ["vpc", "Internet gateways per Region"]],
+  ["NetworkInterfaceLimitExceeded", ["vpc", "Network interfaces per Region"]],
+  ["RouteLimitExceeded", ["vpc", "Routes per route table"]],
+  ["RouteTableLimitExceeded", ["vpc", "Route tables per VPC"]],
+  ["RulesPerSecurityGroupLimitExceeded", ["vpc", "Inbound or outbound rules per security group"]],
+  ["SecurityGroupLimitExceeded", ["vpc", "VPC security groups per Region"]],
+  ["SecurityGroupsPerInterfaceLimitExceeded", ["vpc", "Security groups per network interface"]],
+  ["SnapshotLimitExceeded", ["ebs", "Snapshots per Region"]],
+  ["SubnetLimitExceeded", ["vpc", "Subnets per VPC"]],
+  ["VcpuLimitExceeded", ["ec2", "Running On-Demand instances, for this instance family"]],
+  ["VolumeLimitExceeded", ["ebs", "Storage, for this volume type"]],
+  ["VpcLimitExceeded", ["vpc", "VPCs per Region"]],
+]);
+
+const TYPE_BY_ID_PREFIX: ReadonlyMap<string, string> = new Map([
+  ["ami", "image"],
+  ["eipalloc", "elastic-ip"],
+  ["eni", "network-interface"],
+  ["i", "instance"],
+  ["igw", "internet-gateway"],
+  ["rtb", "route-table"],
+  ["sg", "security-group"],
+  ["snap", "snapshot"],
+  ["subnet", "subnet"],
+  ["vol", "volume"],
+  ["vpc", "vpc"],
+]);
+
+const CHANGES: ReadonlyMap<string, ChangeAction> = new Map(Object.entries(EC2_CHANGE_ACTIONS));
+
+/** Long, different every time, and unreadable without a further permission. */
+const ENCODED_DENIAL = /\s*Encoded authorization failure message:.*/s;
+
+/** AWS's reason for a failure, followed by what to do about it where that is known. */
+export function explain(refused: Refused, options: CloudOptions): string {
+  const reason = refused.message.replace(ENCODED_DENIAL, "");
+  const advice =
+    refused.code === "UnauthorizedOperation" ? onDenial(refused, options) : onQuota(refused.code, options.region);
+  return advice ? `${reason.replace(/\.?$/, ".")} ${advice}` : reason;
+}
+
+function onDenial({ action, input }: Refused, { install = "<the install's name>" }: CloudOptions): string {
+  const policies = `that no IAM or organization policy keeps Hearth from ec2:${action}`;
+  const change = CHANGES.get(action);
+  if (!change) return `Check ${policies}.`;
+  const ids = Object.values(input)
+    .flat()
+    .filter((value) => change.changes.includes(typeOfId(value) ?? ""));
+  const subject = ids.join(" and ") || `the ${change.changes.join(" and ").replaceAll("-", " ")}`;
+  return `Hearth may change only what has the tag ${TAGS.install}=${install}. Add that tag to ${subject}, or if it is there, check ${policies}.`;
+}
+
+function typeOfId(value: unknown): string | undefined {
+  return typeof value === "string" ? TYPE_BY_ID_PREFIX.get(value.replace(/-[0-9a-f]+$/, "")) : undefined;
+}
+
+function onQuota(code: string, region: string): string | undefined {
+  const quota = QUOTAS.get(code);
+  if (!quota) return undefined;
+  const [service, name] = quota;
+  return `This is the quota "${name}". Use less of it, or raise it at https://console.aws.amazon.com/servicequotas/home/services/${service}/quotas?region=${region}`;
+}
