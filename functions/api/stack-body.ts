@@ -1,16 +1,15 @@
 import * as z from "zod";
-import type { Settings } from "../../shared/engine/admission.ts";
+import type { BundleChanges } from "../../shared/dialects/patch.ts";
+import type { Settings } from "../../shared/engine/begin-operation.ts";
+import type { CreateRequest } from "../../shared/engine/operations.ts";
 import type { UpdateRequest } from "../../shared/engine/update.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { Bundle } from "../../shared/template/bundle.ts";
 import { EMPTY_MAP, type ValueMap } from "../../shared/template/value.ts";
+import { badRequest } from "./errors.ts";
+import { STACK_NAME } from "./find-stack.ts";
 import { type ProjectRequest, readBody } from "./request.ts";
-
-const map = z.custom<ValueMap>((value) => value instanceof Map, "must be a JSON object.");
-const text = z.string("must be a string.");
-const document = z.union([z.string(), map], {
-  error: ({ input }) => (input === undefined || input === null ? "is missing." : "must be a string or a JSON object."),
-});
+import { document, files, flag, map, text } from "./schema.ts";
 
 function refused(advice: string): z.ZodType {
   return z.literal([null, ""], `is not supported. ${advice}`).optional();
@@ -22,7 +21,7 @@ export const bundleFields = z.object({
   files_container: refused("Hearth fetches nothing: send the files themselves as files."),
   template: document,
   template_name: text.nullish(),
-  files: z.map(text, document, "must be a JSON object.").nullish(),
+  files: files.nullish(),
   environment: document.nullish(),
   environment_files: z.array(text, "must be a list of keys of files.").nullish(),
   parameters: map.nullish(),
@@ -32,7 +31,7 @@ const tag = text
   .max(LIMITS.tagCharacters, `is longer than the limit of ${LIMITS.tagCharacters} characters.`)
   .regex(/^[^,]*$/, "must not contain a comma.");
 
-const tags = z.preprocess(
+export const tags = z.preprocess(
   (value) => (typeof value === "string" ? value.split(",").filter(Boolean) : value),
   z
     .array(tag, "must be a list, or a string with commas between the tags.")
@@ -46,12 +45,51 @@ const minutes = z
   .transform(Number);
 
 /** The fields of a request that starts an operation. */
-export const operationFields = bundleFields.extend({
-  adopt_stack_data: refused("Hearth cannot adopt a stack."),
+const operationFields = bundleFields.extend({
+  template: document.nullish(),
   tags: tags.nullish(),
   timeout_mins: minutes.nullish(),
-  disable_rollback: z.union([z.boolean(), z.stringbool()], "must be true or false.").nullish(),
+  disable_rollback: flag.nullish(),
 });
+
+const NAME_RULE = 'must start with a letter, and have at most 255 letters, digits, "_", "-" and ".".';
+const createFields = operationFields.extend({
+  stack_name: z.string(NAME_RULE).regex(STACK_NAME, NAME_RULE),
+  adopt_stack_data: document.nullish(),
+});
+
+const updateFields = operationFields.extend({
+  clear_parameters: z.array(text, "must be a list of parameter names.").nullish(),
+  destroy_data: flag.nullish(),
+});
+
+type OperationFields = z.output<typeof operationFields>;
+
+export interface AdoptRequest extends Omit<CreateRequest, "bundle"> {
+  /** What abandon gave. */
+  readonly document: string | ValueMap;
+  readonly changes: BundleChanges;
+}
+
+export function readCreate(request: ProjectRequest): CreateRequest | AdoptRequest {
+  const fields = readBody(request, createFields);
+  const { tags = [], timeoutMinutes, rollsBack = false } = toSettings(fields);
+  const common = { project: request.project, name: fields.stack_name, tags, timeoutMinutes, rollsBack };
+  const document = fields.adopt_stack_data;
+  return document
+    ? { ...common, document, changes: toChanges(fields, []) }
+    : { ...common, bundle: toWholeBundle(fields) };
+}
+
+/** A PUT says everything, and a PATCH only what changes. */
+export function readUpdate(request: ProjectRequest): UpdateRequest {
+  const fields = readBody(request, updateFields);
+  const common = { ...toSettings(fields), keepData: fields.destroy_data === false };
+  if (request.event.requestContext.http.method === "PATCH") {
+    return { ...common, changes: toChanges(fields, fields.clear_parameters ?? []) };
+  }
+  return { ...common, tags: common.tags ?? [], bundle: toWholeBundle(fields) };
+}
 
 export function toBundle(fields: z.output<typeof bundleFields>): Bundle {
   return {
@@ -64,32 +102,22 @@ export function toBundle(fields: z.output<typeof bundleFields>): Bundle {
   };
 }
 
-const patchFields = operationFields.extend({
-  template: document.nullish(),
-  clear_parameters: z.array(text, "must be a list of parameter names.").nullish(),
-});
+function toWholeBundle({ template, ...fields }: OperationFields): Bundle {
+  if (template === undefined || template === null) throw badRequest("template is missing.");
+  return toBundle({ ...fields, template });
+}
+
+function toChanges(fields: OperationFields, clearParameters: readonly string[]): BundleChanges {
+  const { templateName: name, ...sent } = toBundle({ ...fields, template: "" });
+  return { ...sent, template: fields.template ? { source: fields.template, name } : undefined, clearParameters };
+}
 
 /** Those that the request leaves out are undefined. */
-export function toSettings(
-  fields: Pick<z.output<typeof operationFields>, "tags" | "timeout_mins" | "disable_rollback">,
-): Partial<Settings> {
+function toSettings(fields: OperationFields): Partial<Settings> {
   return {
     tags: fields.tags ? [...new Set(fields.tags)] : undefined,
     // Heat reads 0 as "the default".
     timeoutMinutes: fields.timeout_mins || undefined,
     rollsBack: typeof fields.disable_rollback === "boolean" ? !fields.disable_rollback : undefined,
   };
-}
-
-/** A PUT says everything, and a PATCH only what changes. */
-export function readUpdate(request: ProjectRequest, method: "PUT" | "PATCH"): UpdateRequest {
-  if (method === "PUT") {
-    const fields = readBody(request, operationFields);
-    const settings = toSettings(fields);
-    return { ...settings, tags: settings.tags ?? [], bundle: toBundle(fields) };
-  }
-  const fields = readBody(request, patchFields);
-  const { templateName: name, ...sent } = toBundle({ ...fields, template: "" });
-  const template = fields.template ? { source: fields.template, name } : undefined;
-  return { ...toSettings(fields), changes: { ...sent, template, clearParameters: fields.clear_parameters ?? [] } };
 }

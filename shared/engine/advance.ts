@@ -1,6 +1,7 @@
 import { CloudError } from "../cloud/cloud-error.ts";
 import type { Program } from "../template/blueprint.ts";
 import { Refusal, TemplateError } from "../template/diagnostics.ts";
+import { actPass, summariseDrift } from "./act.ts";
 import { cleanUpPass, tidyUp } from "./clean-up.ts";
 import { deployPass } from "./deploy.ts";
 import { finishComplete, finishFailed, stopOperation } from "./finish.ts";
@@ -10,6 +11,7 @@ import { openRoot } from "./open-stack.ts";
 import { evaluateOutputs } from "./outputs.ts";
 import { describePart } from "./parts.ts";
 import type { Run } from "./run.ts";
+import { snapshotPass } from "./snapshot-pass.ts";
 import { failOperation } from "./standing.ts";
 import { DRAIN_MS } from "./timing.ts";
 
@@ -33,14 +35,21 @@ export async function advance(run: Run, program: () => Promise<Program>): Promis
       root = undefined;
     }
   }
-  const isComplete = ledger.operation.phase === "clean-up" && (await settle(run, () => cleanUpPass(run)));
+  const isComplete = ledger.operation.phase !== "deploy" && (await settle(run, async () => laterPass(run)));
   if (run.rehearsal || run.isWaiting) return;
 
   tidyUp(run);
   if (run.isWaiting) return;
+  if (action === "CHECK") summariseDrift(run);
   if (!isComplete) failOperation(ledger, stuckReason(run, action));
   if (ledger.operation.failure === undefined) finishComplete(ledger);
   else finishFailed(ledger, root && evaluateOutputs(run, root));
+}
+
+function laterPass(run: Run): Promise<boolean> | boolean {
+  const { action } = run.ledger.operation;
+  if (action === "SUSPEND" || action === "RESUME" || action === "CHECK") return actPass(run, action);
+  return action === "SNAPSHOT" ? snapshotPass(run) : cleanUpPass(run);
 }
 
 /** Repeats a pass until it reports completion, or changes nothing. */
@@ -80,7 +89,10 @@ function timeoutReason(ledger: Ledger): string {
   const slow = ledger.parts.all().find((part) => part.step?.waitingFor);
   const busy = ledger.resources.all().filter((record) => record.status === "IN_PROGRESS" && !record.nestedStackId);
   const names = busy.slice(0, 5).map((record) => `"${ledger.pathOf(record).join("/")}"`);
-  const detail = ledger.resources.get(slow?.owner)?.reason ?? (slow && `The ${describePart(slow)} is not ready.`);
+  const paused = busy.find(({ uid }) => ledger.visits.get(uid)?.pausedAt);
+  const detail =
+    ledger.resources.get(slow?.owner)?.reason ??
+    (slow ? `The ${describePart(slow)} is not ready.` : paused && `${paused.reason}.`);
   const where = names.length > 0 ? ` while working on ${names.join(", ")}` : "";
   return `Timed out${where}. ${detail ? `${detail} ` : ""}Raise timeout_mins if it needs longer.`;
 }

@@ -1,4 +1,6 @@
 import { RESOURCE_TYPES } from "../resources/registry.ts";
+import { isWantedBackup } from "./backups.ts";
+import { pausesAt } from "./hooks.ts";
 import { describePart } from "./parts.ts";
 import { isDue, prepareResource } from "./perform.ts";
 import { addVisit } from "./records.ts";
@@ -22,13 +24,9 @@ import { newStep } from "./steps.ts";
 export async function cleanUpPass(run: Run): Promise<boolean> {
   const { ledger } = run;
   releaseRetained(run);
-  const followers = new Map<string, string[]>();
+  const followers = new Map(run.retiredResources.map(({ uid }): [string, string[]] => [uid, []]));
   for (const { uid, follows } of run.retiredResources) {
-    for (const leader of follows)
-      followers
-        .set(leader, followers.get(leader) ?? [])
-        .get(leader)
-        ?.push(uid);
+    for (const leader of follows) followers.get(leader)?.push(uid);
   }
   const isFree = ({ uid }: ResourceRecord): boolean =>
     !followers.get(uid)?.some((follower) => ledger.resources.get(follower)) || run.isImpatientWith(uid);
@@ -64,7 +62,7 @@ async function deleteResources(
     }
     if (ledger.visits.get(record.uid)?.purpose !== "delete" && isFree(record)) beginDelete(run, record);
     const visit = ledger.visits.get(record.uid);
-    if (visit?.purpose !== "delete" || !isDue(run, visit)) continue;
+    if (visit?.purpose !== "delete" || !isDue(run, visit) || pausesAt(ledger, record.uid, "pre")) continue;
     if (isKept(run, record) || (await prepareResource(run, record.uid, RESOURCE_TYPES.get(record.implementation)))) {
       ledger.resources.patch(record.uid, { parts: [] });
       await deleteResources(run, ledger.resourcesOf(record.nestedStackId), isFree);
@@ -73,8 +71,8 @@ async function deleteResources(
   }
 }
 
-function beginDelete({ ledger }: Run, { uid, nestedStackId }: ResourceRecord): void {
-  addVisit(ledger, uid, "delete");
+function beginDelete({ ledger, rehearsal }: Run, { uid, nestedStackId, hooks }: ResourceRecord): void {
+  addVisit(ledger, uid, "delete", rehearsal ? [] : hooks?.filter((hook) => hook.endsWith("-delete")));
   setResourceStanding(ledger, uid, { action: "DELETE", status: "IN_PROGRESS", reason: STATE_CHANGED });
   if (nestedStackId) setStackStanding(ledger, nestedStackId, { action: "DELETE", status: "IN_PROGRESS" });
 }
@@ -85,7 +83,7 @@ function endDelete(run: Run, record: ResourceRecord): void {
   const remaining = run.parts.ownedBy.get(uid);
   const error = remaining.map(deleteError).find(Boolean);
   if (error && !remaining.some((part) => part.step)) failResource(ledger, uid, "DELETE", error);
-  if (remaining.length > 0 || ledger.resourcesOf(nestedStackId).length > 0) return;
+  if (remaining.length > 0 || ledger.resourcesOf(nestedStackId).length > 0 || pausesAt(ledger, uid, "post")) return;
   if (nestedStackId)
     setStackStanding(ledger, nestedStackId, { action: "DELETE", status: "COMPLETE" }, { deletedAt: ledger.now });
   const reason = isKept(run, record) ? "Left in place, and no longer part of the stack." : STATE_CHANGED;
@@ -98,7 +96,13 @@ function endDelete(run: Run, record: ResourceRecord): void {
 function deleteUnusedParts(run: Run): void {
   const { ledger, parts } = run;
   for (const part of ledger.parts.all().reverse()) {
-    if (part.step || run.users.count(part.uid) > 0 || parts.dependants.count(part.uid) > 0) continue;
+    if (
+      part.step ||
+      isWantedBackup(ledger, part) ||
+      run.users.count(part.uid) > 0 ||
+      parts.dependants.count(part.uid) > 0
+    )
+      continue;
     const owner = ledger.resources.get(part.owner);
     const error = deleteError(part);
     if (!error) parts.delete(part);
@@ -134,7 +138,7 @@ function releaseRetained(run: Run): void {
     const teller = ledger.resources.get(part.owner) ?? run.users.get(part.uid)[0];
     const why = isRetained(part) ? "its deletion policy is Retain" : "a retained resource needs it";
     if (teller) tell(ledger, teller, `Keeping ${describePart(part)}: ${why}.`);
-    run.rehearsal?.retained.add(part.uid);
+    run.rehearsal?.spared.set(part.uid, "kept");
     ledger.parts.remove(part.uid);
   }
 }

@@ -2,7 +2,7 @@ import type { Nested } from "../resources/context.ts";
 import { RESOURCE_TYPES } from "../resources/registry.ts";
 import type { ResourceDefinition } from "../template/blueprint.ts";
 import { outlook } from "./announcements.ts";
-import { beginResource } from "./begin.ts";
+import { beginResource } from "./begin-resource.ts";
 import type { Frame } from "./frame.ts";
 import { type Owner, openNested } from "./open-stack.ts";
 import { evaluateOutputs } from "./outputs.ts";

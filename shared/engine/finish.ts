@@ -1,6 +1,6 @@
 import type { Ledger } from "./ledger.ts";
 import { describeFailure, setResourceStanding, setStackStanding } from "./standing.ts";
-import type { Action, OutputRecord, ResourceRecord } from "./state.ts";
+import type { Action, OutputRecord, ResourceRecord, Status } from "./state.ts";
 import { abandonSteps } from "./steps.ts";
 import { deadlineAfter } from "./timing.ts";
 
@@ -18,17 +18,14 @@ export function stopOperation(ledger: Ledger, reason: string, rollBack: boolean)
 }
 
 export function finishComplete(ledger: Ledger): void {
-  const { action } = ledger.operation;
-  const { id, deployment, lastGoodDeployment } = ledger.root;
-  setStackStanding(
-    ledger,
-    id,
-    { action, status: "COMPLETE" },
-    action === "DELETE" ? { deletedAt: ledger.now, outputs: [] } : {},
-  );
-  const wasDeployed = action === "CREATE" || action === "UPDATE";
-  ledger.visits.clear();
-  ledger.patchRoot({ operation: undefined, lastGoodDeployment: wasDeployed ? deployment : lastGoodDeployment });
+  const { action, phase, discarding } = ledger.operation;
+  const { id, deployment } = ledger.root;
+  const fields = action === "DELETE" ? { deletedAt: ledger.now, outputs: [] } : {};
+  if (!discarding) setStackStanding(ledger, id, { action, status: "COMPLETE" }, fields);
+  if (action === "SUSPEND") ledger.patchRoot({ suspended: true });
+  if (phase === "clean-up" && action !== "DELETE" && action !== "ROLLBACK")
+    ledger.patchRoot({ lastGoodDeployment: deployment });
+  endOperation(ledger, "COMPLETE", "Stack SNAPSHOT completed successfully");
 }
 
 /** Ends the operation as failed, or turns it into a rollback where one was asked for and there is a state to go back to. */
@@ -39,13 +36,17 @@ export function finishFailed(ledger: Ledger, outputs?: readonly OutputRecord[]):
   const { rollsBack, lastGoodDeployment } = ledger.root;
   // Once old resources are being deleted, there is no going back to them.
   const canRollBack =
-    phase === "deploy" && (action === "CREATE" || (action === "UPDATE" && lastGoodDeployment !== undefined));
-  if (canRollBack && (stop?.rollBack ?? rollsBack)) {
-    beginRollback(ledger, action);
-  } else {
-    ledger.visits.clear();
-    ledger.patchRoot({ operation: undefined });
+    action === "CREATE" || (action === "UPDATE" && phase === "deploy" && lastGoodDeployment !== undefined);
+  if (canRollBack && (stop?.rollBack ?? rollsBack)) beginRollback(ledger, action);
+  else endOperation(ledger, "FAILED", failure);
+}
+
+function endOperation(ledger: Ledger, status: Status, reason: string): void {
+  for (const snapshot of ledger.snapshots.all()) {
+    if (snapshot.status === "IN_PROGRESS") ledger.snapshots.patch(snapshot.id, { status, reason });
   }
+  ledger.visits.clear();
+  ledger.patchRoot({ operation: undefined });
 }
 
 /** Everything goes, as in a delete. */
@@ -80,6 +81,8 @@ function beginRollback(ledger: Ledger, failed: Action): void {
     deadline: deadlineAfter(ledger.now, timeoutMinutes),
     failure: undefined,
     stop: undefined,
+    // What the failed operation made is deleted, whatever it holds.
+    keepData: false,
   });
   setStackStanding(
     ledger,

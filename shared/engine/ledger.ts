@@ -20,6 +20,7 @@ export class Ledger {
   readonly visits: Table<Tables["visits"]>;
   readonly lookups: Table<Tables["lookups"]>;
   readonly choices: Table<Tables["choices"]>;
+  readonly snapshots: Table<Tables["snapshots"]>;
   readonly events: StackEvent[] = [];
   /** The number that its entry will have. */
   readonly sequence: number;
@@ -35,7 +36,7 @@ export class Ledger {
     root: RootRecord,
     readonly now: number,
   ) {
-    const stored = base?.tables ?? EMPTY_TABLES;
+    const stored = { ...EMPTY_TABLES, ...base?.tables };
     this.rootRecord = root;
     this.sequence = (base?.sequence ?? 0) + 1;
     this.stacks = new Table(stored.stacks);
@@ -44,8 +45,9 @@ export class Ledger {
     this.visits = new Table(stored.visits);
     this.lookups = new Table(stored.lookups);
     this.choices = new Table(stored.choices);
-    const { stacks, resources, parts, visits, lookups, choices } = this;
-    this.tables = { stacks, resources, parts, visits, lookups, choices };
+    this.snapshots = new Table(stored.snapshots);
+    const { stacks, resources, parts, visits, lookups, choices, snapshots } = this;
+    this.tables = { stacks, resources, parts, visits, lookups, choices, snapshots };
     this.byName = resources.index((record) => [`${record.stackId}/${record.name}`]);
     this.byStack = resources.index((record) => [record.stackId]);
   }

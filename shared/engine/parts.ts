@@ -1,10 +1,12 @@
-import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type { EnsureOptions } from "../resources/context.ts";
 import type { PartKind } from "../resources/part.ts";
 import { partKind } from "../resources/registry.ts";
 import { UNKNOWN, unknown } from "../template/unknown.ts";
+import { backupToRestore, canBackUp, takeFinalBackup } from "./backups.ts";
 import type { Ledger } from "./ledger.ts";
+import { addPart } from "./records.ts";
+import type { Rehearsal } from "./run.ts";
 import type { PartRecord, ResourceRecord, Visit } from "./state.ts";
 import { newStep } from "./steps.ts";
 import type { Index } from "./table.ts";
@@ -51,7 +53,7 @@ export class Parts {
   constructor(
     private readonly ledger: Ledger,
     /** In a rehearsal every step succeeds at once. */
-    private readonly rehearsing: boolean,
+    private readonly rehearsal: Rehearsal | undefined,
     private readonly onEvicted: (part: PartRecord) => void,
   ) {
     const { parts } = ledger;
@@ -74,25 +76,41 @@ export class Parts {
     const failure = candidates.find((part) => part.outcome?.error && kind.canUpdate(part.spec, spec))?.outcome;
     if (failure?.error) throw new PartFailure(failure.error, failure.code);
 
+    const backup = kind.backup && backupToRestore(this.ledger, request.resource, kind.name, request.name);
+    const fits = (part: PartRecord): boolean =>
+      isUsable(part) && (!backup || part.restored?.by === this.ledger.operation.id);
     const existing =
-      matching.find(isUsable) ?? candidates.findLast((part) => isUsable(part) && kind.canUpdate(part.spec, spec));
+      matching.find(fits) ?? candidates.findLast((part) => fits(part) && kind.canUpdate(part.spec, spec));
     const needs = this.needsOf(request, existing);
     if (existing?.condition === "ready" && matching.includes(existing)) {
       // Those who share a part may each know of a different need.
       const all = request.shared ? [...new Set([...existing.needs, ...needs])] : needs;
       return { part: this.ledger.parts.patch(existing.uid, { needs: all }), waitsFor: [] };
     }
+    // What has vanished is in nobody's way. Its successor may even get the same id, and must not be deleted in its stead.
+    for (const part of candidates)
+      if (part.condition === "missing" && !part.uncertain) this.ledger.parts.remove(part.uid);
     const inTheWay = this.makeWay(request, existing, candidates);
     if (inTheWay.length > 0) return { waitsFor: inTheWay };
-    const part = existing ? this.update(existing, request, needs) : this.create(request, owner, needs);
+    const part = existing ? this.update(existing, request, needs) : this.create(request, owner, needs, backup);
     return { part, waitsFor: part.step ? [part.uid] : [] };
   }
 
   /** Begins to delete a part that nothing needs. What was surely never made is just forgotten. */
   delete(part: PartRecord): void {
-    const { ledger } = this;
-    if (this.rehearsing || (part.id === undefined && !part.uncertain)) {
+    const { ledger, rehearsal } = this;
+    const owner = ledger.resources.get(part.owner);
+    const isBackedUp = owner?.deletionPolicy === "Snapshot" && canBackUp(part);
+    if (isBackedUp) rehearsal?.spared.set(part.uid, "backed up");
+    if (rehearsal || (part.id === undefined && !part.uncertain)) {
       ledger.parts.remove(part.uid);
+      return;
+    }
+    if (isBackedUp && !takeFinalBackup(ledger, part, owner, this.ownedBy.get(ledger.operation.id))) return;
+    // The plan was checked, but it cannot see past a value that was not known yet.
+    if (!isBackedUp && ledger.operation.keepData && losesData(part)) {
+      const error = `Deleting ${describePart(part)} would destroy data. Repeat the update with consent to that.`;
+      ledger.parts.patch(part.uid, { outcome: { action: "delete", error } });
       return;
     }
     const condition = part.condition === "ready" ? "unsettled" : part.condition;
@@ -103,7 +121,7 @@ export class Parts {
   isRetained(part: PartRecord): boolean {
     const owner = this.ledger.resources.get(part.owner);
     if (owner?.deletionPolicy !== "Retain" || part.id === undefined || part.condition === "missing") return false;
-    return owner.retired || (partKind(part.kind).dataLost?.(part.spec).length ?? 0) > 0;
+    return owner.retired || losesData(part);
   }
 
   private needsOf({ spec, needs = [] }: PartRequest, itself: PartRecord | undefined): string[] {
@@ -111,31 +129,31 @@ export class Parts {
     return [...new Set(needed.map((part) => part.uid))].filter((uid) => uid !== itself?.uid);
   }
 
-  private create({ resource, kind, name, spec }: PartRequest, owner: string | undefined, needs: string[]): PartRecord {
+  private create(
+    { resource, kind, name, spec }: PartRequest,
+    owner: string | undefined,
+    needs: string[],
+    backup: string | undefined,
+  ): PartRecord {
     const { ledger } = this;
-    const uid = String(ledger.nextSerial());
-    const facts = this.rehearsing ? kind.assume(spec, (fact) => unknown(`part ${uid} ${fact}`)) : undefined;
-    return ledger.parts.put(uid, {
-      uid,
+    const restored = backup === undefined ? undefined : { from: backup, by: ledger.operation.id };
+    const part = addPart(ledger, {
       kind: kind.name,
       name,
       owner,
       madeFor: ledger.pathOf(resource).join("/"),
-      token: randomUUID(),
       spec,
       needs,
-      id: facts?.id,
-      createdAt: undefined,
-      facts,
-      condition: facts ? "ready" : "unsettled",
-      uncertain: false,
-      step: facts ? undefined : newStep(ledger, uid, "create"),
+      restored,
     });
+    if (!this.rehearsal) return part;
+    const facts = kind.assume(spec, (fact) => unknown(`part ${part.uid} ${fact}`));
+    return ledger.parts.patch(part.uid, { id: facts.id, facts, condition: "ready", step: undefined });
   }
 
   private update(part: PartRecord, { kind, spec }: PartRequest, needs: string[]): PartRecord {
     const { ledger } = this;
-    if (this.rehearsing) {
+    if (this.rehearsal) {
       const facts = part.facts ?? kind.assume(spec, (fact) => unknown(`part ${part.uid} ${fact}`));
       return ledger.parts.patch(part.uid, { spec, needs, facts, condition: "ready" });
     }
@@ -179,15 +197,25 @@ export class Parts {
     }
     const remaining = this.dependants.get(uid).flatMap((dependant) => this.evict(dependant.uid));
     if (remaining.length > 0) return remaining;
-    this.onEvicted(part);
     this.delete(part);
-    return this.ledger.parts.get(uid) ? [uid] : [];
+    const after = this.ledger.parts.get(uid);
+    if (!after || after.step) this.onEvicted(part);
+    return after ? [uid] : [];
   }
 }
 
 export function describePart({ kind, id }: PartRecord): string {
   const { label } = partKind(kind);
   return id === undefined ? label : `${label} ${id}`;
+}
+
+/** What deleting it, or updating it to another spec, would destroy. One that never came up, or is gone, holds nothing. */
+export function dataLostBy({ kind, spec, facts, condition }: PartRecord, to?: unknown): readonly string[] {
+  return (facts && condition !== "missing" && condition !== "broken" && partKind(kind).dataLost?.(spec, to)) || [];
+}
+
+function losesData(part: PartRecord): boolean {
+  return dataLostBy(part).length > 0;
 }
 
 function isUsable({ id, condition }: PartRecord): boolean {

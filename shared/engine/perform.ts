@@ -4,11 +4,12 @@ import type { Deployed, ResourceType } from "../resources/resource-type.ts";
 import { Refusal, TemplateError } from "../template/diagnostics.ts";
 import { NotYetKnown, unknown } from "../template/unknown.ts";
 import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
+import { pausesAt } from "./hooks.ts";
 import { PartClash, PartFailure } from "./parts.ts";
 import { ResourceContext, SUSPENDED, type Surroundings } from "./resource-context.ts";
 import type { Run } from "./run.ts";
 import { failResource, presentable, STATE_CHANGED, setResourceStanding } from "./standing.ts";
-import type { Visit } from "./state.ts";
+import type { ResourceRecord, Visit } from "./state.ts";
 
 const LOOKUP_RETRY_MS = 5000;
 
@@ -26,6 +27,7 @@ export async function deployResource(
   type: ResourceType,
   surroundings?: Surroundings,
 ): Promise<void> {
+  if (pausesAt(run.ledger, uid, "pre")) return;
   const { external, physicalId, properties } = run.ledger.resources.require(uid);
   const context = new ResourceContext(run, uid, run.ledger.visits.require(uid), surroundings);
   try {
@@ -33,7 +35,8 @@ export async function deployResource(
     const deployed = isExternal
       ? await describeExternal(context, type, physicalId, properties)
       : await type.deploy(context, readProperties(type.properties, properties));
-    complete(run, uid, context, deployed);
+    if (pausesAt(run.ledger, uid, "post")) keepParts(run, uid, context);
+    else complete(run, uid, context, deployed);
   } catch (error) {
     if (context.chooseAgain(error)) await deployResource(run, uid, type, surroundings);
     else interrupted(run, uid, context, error);
@@ -83,6 +86,13 @@ function complete(run: Run, uid: string, context: ResourceContext, deployed: Dep
   const before = ledger.resources.require(uid);
   const isNew = run.rehearsal !== undefined && context.purpose === "create" && deployed.id === context.physicalName;
   const physicalId = isNew ? context.ownId : deployed.id;
+  const isRemade = before.physicalId !== undefined && before.physicalId !== physicalId;
+  if (isRemade && run.rehearsal?.origins.get(uid)?.mayNotReplace) {
+    throw new TemplateError(
+      "RestrictedAction",
+      "This change replaces it, which the environment's restricted_actions forbids.",
+    );
+  }
   const fields = {
     physicalId,
     reference: deployed.reference === undefined ? physicalId : deployed.reference,
@@ -107,12 +117,16 @@ function complete(run: Run, uid: string, context: ResourceContext, deployed: Dep
   run.notes.changed(before, after);
 }
 
-function interrupted(run: Run, uid: string, context: ResourceContext, error: unknown): void {
-  const { ledger } = run;
-  // What it has asked for so far is its to delete, whatever happens next.
-  const record = ledger.resources.patch(uid, {
+/** What it has asked for so far is its to delete, whatever happens next. */
+function keepParts({ ledger }: Run, uid: string, context: ResourceContext): ResourceRecord {
+  return ledger.resources.patch(uid, {
     parts: [...new Set([...ledger.resources.require(uid).parts, ...context.parts])],
   });
+}
+
+function interrupted(run: Run, uid: string, context: ResourceContext, error: unknown): void {
+  const { ledger } = run;
+  const record = keepParts(run, uid, context);
   const isPassing = error instanceof CloudError && error.outcome !== "refused" && !run.rehearsal;
   if (error === SUSPENDED || isPassing) {
     const wakeAt = isPassing ? ledger.now + LOOKUP_RETRY_MS : context.wakeAt;
@@ -123,7 +137,11 @@ function interrupted(run: Run, uid: string, context: ResourceContext, error: unk
       setResourceStanding(
         ledger,
         uid,
-        { action: "UPDATE", status: "IN_PROGRESS", reason: STATE_CHANGED },
+        {
+          action: ledger.operation.action === "ADOPT" ? "ADOPT" : "UPDATE",
+          status: "IN_PROGRESS",
+          reason: STATE_CHANGED,
+        },
         { updatedAt: ledger.now },
       );
     }

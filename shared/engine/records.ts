@@ -1,7 +1,9 @@
+import { randomUUID } from "node:crypto";
 import type { ResourceDefinition } from "../template/blueprint.ts";
 import { EMPTY_MAP } from "../template/value.ts";
 import type { Ledger } from "./ledger.ts";
-import type { ResourceRecord, StackRecord, Visit } from "./state.ts";
+import type { PartRecord, ResourceRecord, StackRecord, Visit } from "./state.ts";
+import { newStep } from "./steps.ts";
 
 // Records as they are before anything has happened to them.
 
@@ -22,8 +24,12 @@ export function addStack(ledger: Ledger, fields: Pick<StackRecord, "id" | "name"
 
 export function addResource(ledger: Ledger, stackId: string, definition: ResourceDefinition): ResourceRecord {
   const uid = String(ledger.nextSerial());
+  const ownId = randomUUID();
+  const stem = `${ledger.stacks.require(stackId).name}-${definition.name}`.slice(0, 200);
   return ledger.resources.put(uid, {
     uid,
+    ownId,
+    physicalName: `${stem}-${ownId.slice(-12)}`,
     stackId,
     name: definition.name,
     description: definition.description,
@@ -53,7 +59,26 @@ export function addResource(ledger: Ledger, stackId: string, definition: Resourc
   });
 }
 
-export function addVisit(ledger: Ledger, key: string, purpose: Visit["purpose"]): Visit {
+/** The intent to create something. It is journalled before any worker hears of it. */
+export function addPart(
+  ledger: Ledger,
+  fields: Pick<PartRecord, "kind" | "name" | "owner" | "madeFor" | "spec" | "needs" | "restored">,
+): PartRecord {
+  const uid = String(ledger.nextSerial());
+  return ledger.parts.put(uid, {
+    ...fields,
+    uid,
+    token: randomUUID(),
+    id: undefined,
+    createdAt: undefined,
+    facts: undefined,
+    condition: "unsettled",
+    uncertain: false,
+    step: newStep(ledger, uid, "create"),
+  });
+}
+
+export function addVisit(ledger: Ledger, key: string, purpose: Visit["purpose"], hooks?: readonly string[]): Visit {
   return ledger.visits.put(key, {
     purpose,
     state: "running",
@@ -61,6 +86,7 @@ export function addVisit(ledger: Ledger, key: string, purpose: Visit["purpose"])
     waitsFor: [],
     parts: [],
     watches: [],
+    hooks,
   });
 }
 

@@ -16,7 +16,6 @@ import type { ValueMap } from "../template/value.ts";
 import { subjectOf } from "./notes.ts";
 import { PartFailure } from "./parts.ts";
 import type { Run } from "./run.ts";
-import { derivedUuid } from "./stack-id.ts";
 import { presentable } from "./standing.ts";
 import type { Choice, ResourceRecord, Visit } from "./state.ts";
 import { siteOf } from "./target.ts";
@@ -62,14 +61,12 @@ export class ResourceContext implements Context {
   }
 
   get physicalName(): string {
-    const { ledger } = this.run;
-    const suffix = derivedUuid(ledger.root.id, this.uid).slice(-12);
-    return `${`${ledger.stacks.require(this.record.stackId).name}-${this.name}`.slice(0, 200)}-${suffix}`;
+    return this.record.physicalName;
   }
 
   get ownId(): string {
     const isNew = this.rehearsing && this.visit.purpose === "create";
-    return isNew ? unknown(`resource ${this.uid}`) : derivedUuid(this.run.ledger.root.id, this.uid);
+    return isNew ? unknown(`resource ${this.uid}`) : this.record.ownId;
   }
 
   get project(): string {

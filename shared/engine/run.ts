@@ -1,5 +1,6 @@
 import type { Profile } from "../profile.ts";
 import type { Problems, Site } from "../template/diagnostics.ts";
+import { FOR_EVER } from "./hooks.ts";
 import type { Ledger } from "./ledger.ts";
 import { Lookups } from "./lookups.ts";
 import { Notes } from "./notes.ts";
@@ -13,6 +14,7 @@ import type { Index } from "./table.ts";
 export interface Origin {
   readonly problems: Problems;
   readonly label: string;
+  readonly mayNotReplace: boolean;
   readonly at: Site;
   readonly propertiesAt: Site;
 }
@@ -23,8 +25,8 @@ export class Rehearsal {
   /** The uids of resources that could not be followed to the end, for a fault or a value not known yet. */
   readonly undecided = new Set<string>();
   readonly foreseen = new Map<string, Set<string>>();
-  /** The uids of parts that a deletion policy would keep. */
-  readonly retained = new Set<string>();
+  /** By uid, the parts whose data a deletion policy would save. */
+  readonly spared = new Map<string, "kept" | "backed up">();
 
   constructor(
     readonly problems: Problems,
@@ -60,7 +62,7 @@ export class Run {
   ) {
     const { ports, profile } = options;
     this.rehearsal = options.rehearsal;
-    this.parts = new Parts(ledger, this.rehearsal !== undefined, (part) => this.evicted(part));
+    this.parts = new Parts(ledger, this.rehearsal, (part) => this.evicted(part));
     this.notes = new Notes(ledger);
     this.lookups = new Lookups(
       ledger,
@@ -94,7 +96,11 @@ export class Run {
   /** Whether time alone, or a worker, will bring more to do. */
   get isWaiting(): boolean {
     const { parts, visits, now } = this.ledger;
-    return parts.all().some((part) => part.step) || visits.all().some(({ wakeAt = 0 }) => wakeAt > now);
+    // A failing operation waits for work to end, but not for a person.
+    const latest = this.ledger.operation.failure === undefined ? FOR_EVER : Number.MAX_VALUE;
+    return (
+      parts.all().some((part) => part.step) || visits.all().some(({ wakeAt = 0 }) => wakeAt > now && wakeAt <= latest)
+    );
   }
 
   private evicted(part: PartRecord): void {

@@ -16,6 +16,11 @@ export function nestedStackId(rootId: string, serial: number): string {
   return rootId.slice(0, SHARED_LENGTH) + serial.toString(16).padStart(6, "0");
 }
 
+/** The id that a stack has under another root. */
+export function moveToRoot(stackId: string, rootId: string): string {
+  return rootId.slice(0, SHARED_LENGTH) + stackId.slice(SHARED_LENGTH);
+}
+
 export function isStackId(text: string): boolean {
   return STACK_ID.test(text);
 }

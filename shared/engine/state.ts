@@ -4,7 +4,8 @@ import type { Value, ValueMap } from "../template/value.ts";
 
 // Everything here is stored. Times are milliseconds since 1970.
 
-export type Action = "CREATE" | "UPDATE" | "DELETE" | "ROLLBACK" | "SUSPEND" | "RESUME" | "CHECK";
+export type Action =
+  "CREATE" | "UPDATE" | "DELETE" | "ROLLBACK" | "SUSPEND" | "RESUME" | "CHECK" | "SNAPSHOT" | "RESTORE" | "ADOPT";
 export type Status = "IN_PROGRESS" | "COMPLETE" | "FAILED";
 
 export interface Standing {
@@ -27,6 +28,14 @@ export interface RootRecord {
   readonly operation: Operation | undefined;
   /** Numbers the nested stacks, resources and parts. */
   readonly serial: number;
+  /** The idempotency key of the latest create or update. */
+  readonly requestKey?: string;
+  readonly suspended?: boolean;
+  /** What it held when it was abandoned, and the stack that has taken that over. */
+  readonly abandoned?: {
+    readonly tables: State["tables"];
+    readonly heir?: { readonly rootId: string; readonly at: number };
+  };
 }
 
 export interface Operation {
@@ -41,6 +50,11 @@ export interface Operation {
   readonly epochSequence: number;
   /** Epochs in a row that ended without changing anything. */
   readonly idleEpochs: number;
+  /** Nothing that holds data may be deleted. */
+  readonly keepData?: boolean;
+  /** The id of the snapshot that it restores, or whose backups it deletes. The latter leaves the stack's status alone. */
+  readonly restoring?: string;
+  readonly discarding?: string;
   /** The first thing that went wrong. Work under way is finished, and nothing new begins. */
   readonly failure?: string;
   /** Cancelled or out of time: work under way is not finished either. */
@@ -87,6 +101,9 @@ export interface ResourceRecord extends Standing {
   readonly retired: boolean;
   readonly createdAt: number;
   readonly updatedAt?: number;
+  /** A UUID that is its own, and the name that it gives to what it makes. */
+  readonly ownId: string;
+  readonly physicalName: string;
   readonly physicalId: string | undefined;
   readonly reference: Value;
   readonly properties: ValueMap;
@@ -111,6 +128,8 @@ export interface ResourceRecord extends Standing {
   readonly nestedStackId?: string;
   /** The next update replaces it. */
   readonly unhealthy?: boolean;
+  /** Those that the environment gave it, kept for when it is deleted. */
+  readonly hooks?: readonly string[];
 }
 
 export interface Choice {
@@ -131,6 +150,9 @@ export interface Visit {
   readonly watches: readonly string[];
   /** It was done once, and is being revisited because notes changed. */
   readonly again?: boolean;
+  /** The hooks that it has yet to pass, and the one that it is waiting at. */
+  readonly hooks?: readonly string[];
+  readonly pausedAt?: string;
 }
 
 /** One thing in the cloud. The record is written before the call that creates it. */
@@ -138,7 +160,7 @@ export interface PartRecord {
   readonly uid: string;
   readonly kind: string;
   readonly name: string;
-  /** The uid of its resource. A shared part has none. */
+  /** The uid of its resource or, for a backup, the id of its snapshot or operation. A shared part has none. */
   readonly owner: string | undefined;
   /** The resource that first asked for it, by path, for tags and messages. */
   readonly madeFor: string;
@@ -156,6 +178,8 @@ export interface PartRecord {
   readonly condition: "ready" | "unsettled" | "broken" | "missing";
   /** A create's outcome was once unknown, so the cloud may hold things with its token that we have no id for. */
   readonly uncertain: boolean;
+  /** The backup that it was made from, and the operation that asked for that. */
+  readonly restored?: { readonly from: string; readonly by: string };
   readonly step: StepRecord | undefined;
   /** How its last step in this operation ended. */
   readonly outcome?: { readonly action: StepAction; readonly error?: string; readonly code?: string };
@@ -183,6 +207,17 @@ export interface LookupRecord {
   readonly pinned: boolean;
 }
 
+export interface SnapshotRecord {
+  readonly id: string;
+  readonly name: string | undefined;
+  readonly status: Status;
+  readonly reason: string;
+  readonly createdAt: number;
+  readonly deployment: string;
+  /** The uid of each backup, by what it is a copy of. */
+  readonly backups: ReadonlyMap<string, string>;
+}
+
 export interface Tables {
   readonly stacks: StackRecord;
   readonly resources: ResourceRecord;
@@ -191,6 +226,7 @@ export interface Tables {
   readonly lookups: LookupRecord;
   /** Those made for the whole root stack. */
   readonly choices: Choice;
+  readonly snapshots: SnapshotRecord;
 }
 
 export type TableName = keyof Tables;
@@ -231,6 +267,7 @@ export const EMPTY_TABLES: State["tables"] = {
   visits: new Map(),
   lookups: new Map(),
   choices: new Map(),
+  snapshots: new Map(),
 };
 
 /** The state after one or more entries. Each table is copied once at most. */

@@ -73,6 +73,7 @@ function foldReport(ledger: Ledger, part: PartRecord, step: StepRecord, report: 
 
 function afterSuccess(action: StepAction, report: Report & { state: "done" }): Partial<PartRecord> {
   if (action === "converge") return { condition: "ready", previous: undefined };
+  if (action === "resume") return { condition: "ready", previous: undefined, outcome: { action } };
   if (action === "tidy") return { uncertain: false };
   if (!report.differences?.length) return { outcome: { action } };
   return { condition: "unsettled", outcome: { action, error: report.differences.join("; ") } };

@@ -53,7 +53,7 @@ export async function work(ports: Ports, { rootId, parts }: Batch): Promise<void
 function stepInput(
   { cloud, install }: Ports,
   rootId: string,
-  { spec, previous, token, madeFor }: PartRecord,
+  { spec, previous, token, madeFor, restored }: PartRecord,
 ): Step<unknown> {
   const tags = {
     [TAGS.install]: install,
@@ -61,7 +61,7 @@ function stepInput(
     [TAGS.resource]: madeFor.slice(0, 255),
     [TAGS.token]: token,
   };
-  return { cloud, spec, previous, token, tags };
+  return { cloud, spec, previous, token, tags, restoreFrom: restored?.from };
 }
 
 async function perform(job: Job): Promise<Report> {

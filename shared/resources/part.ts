@@ -87,5 +87,6 @@ export interface PartKind<Spec = unknown, Made extends Facts = Facts> {
   /** Changes nothing. Says, a phrase each, how the cloud differs from the spec. */
   observe(step: Step<Spec>, id: string): Promise<Progress<readonly string[]>>;
   suspend?(step: Step<Spec>, id: string): Promise<Progress<undefined>>;
+  /** Like `converge`, it leaves the part matching its spec. */
   resume?(step: Step<Spec>, id: string): Promise<Progress<Made>>;
 }

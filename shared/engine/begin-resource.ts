@@ -4,9 +4,9 @@ import type { ResourceDefinition } from "../template/blueprint.ts";
 import { Problems, Refusal } from "../template/diagnostics.ts";
 import { isUnknown } from "../template/unknown.ts";
 import { identical } from "../template/value.ts";
-import { changedProperties, replacingProperties } from "./change.ts";
 import type { Frame } from "./frame.ts";
 import { leaveUndecided } from "./perform.ts";
+import { changedProperties, replacingProperties } from "./property-changes.ts";
 import { addResource, addVisit } from "./records.ts";
 import type { Run } from "./run.ts";
 import { failResource, STATE_CHANGED, setResourceStanding } from "./standing.ts";
@@ -26,22 +26,39 @@ export function beginResource(run: Run, frame: Frame, definition: ResourceDefini
 
   const wanted = { definition, type, target };
   const lives = ledger.lives(frame.stackId, definition.name).reverse();
-  const chosen =
-    [...(current ? [current] : []), ...lives].find((life) => canBecome(run, life, wanted)) ??
-    addResource(ledger, frame.stackId, definition);
+  const kept = [...(current ? [current] : []), ...lives].find((life) => canBecome(run, life, wanted));
+  const purpose = kept ? purposeOf(kept, wanted) : "create";
+  const isReplaced = current?.physicalId !== undefined && kept !== current;
+  const { hooks, restrictedActions } = frame.registry.controls(definition.name);
+  const action = isReplaced ? "replace" : purpose;
+  if (current && restrictedActions.includes(action) && ledger.operation.action !== "ROLLBACK") {
+    const message = `This would ${action} resource "${definition.name}", which the environment's restricted_actions forbids.`;
+    problems.error("RestrictedAction", message, definition.at);
+    return turnDown(run, current, problems);
+  }
+
+  const chosen = kept ?? addResource(ledger, frame.stackId, definition);
   if (current && current.uid !== chosen.uid) run.retire(current);
+  const { label = definition.name, at, propertiesAt } = definition;
   rehearsal?.origins.set(chosen.uid, {
     problems,
-    label: definition.label ?? definition.name,
-    at: definition.at,
-    propertiesAt: definition.propertiesAt,
+    label,
+    at,
+    propertiesAt,
+    mayNotReplace: restrictedActions.includes("replace"),
   });
-
-  const purpose = purposeOf(chosen, wanted);
-  addVisit(ledger, chosen.uid, purpose);
+  // A rollback does not stop to ask.
+  const isAttended = !rehearsal && ledger.operation.action !== "ROLLBACK";
+  addVisit(
+    ledger,
+    chosen.uid,
+    purpose,
+    isAttended ? hooksFor(purpose, isReplaced).filter((hook) => hooks.includes(hook)) : undefined,
+  );
   const fields: Partial<ResourceRecord> = {
     ...target,
     retired: false,
+    hooks,
     type: definition.type,
     implementation: type.name,
     description: definition.description,
@@ -56,6 +73,11 @@ export function beginResource(run: Run, frame: Frame, definition: ResourceDefini
     purpose === "revisit" ? ledger.resources.patch(chosen.uid, fields) : startWork(run, chosen.uid, purpose, fields);
   run.notes.changed(chosen, record);
   return record;
+}
+
+function hooksFor(purpose: "create" | "update" | "revisit", isReplaced: boolean): string[] {
+  if (purpose === "create") return [...(isReplaced ? ["pre-update"] : []), "pre-create", "post-create"];
+  return purpose === "update" ? ["pre-update", "post-update"] : ["pre-update"];
 }
 
 function startWork(

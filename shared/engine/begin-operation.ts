@@ -27,9 +27,14 @@ export function newStackLedger(id: string, project: string, name: string, settin
 }
 
 /** Puts an operation on the ledger, in the place of any that is running. */
-export function beginOperation(ledger: Ledger, action: Action, phase: Operation["phase"]): void {
+export function beginOperation(
+  ledger: Ledger,
+  action: Action,
+  phase: Operation["phase"],
+  options?: Pick<Operation, "keepData" | "restoring" | "discarding">,
+): void {
   const { id, operation: running, timeoutMinutes } = ledger.root;
-  if (running) {
+  if (running && !running.discarding) {
     const reason = `Cancelled by a ${action.toLowerCase()}.`;
     failUnfinished(ledger, reason);
     setStackStanding(ledger, id, { action: running.action, status: "FAILED", reason });
@@ -39,6 +44,7 @@ export function beginOperation(ledger: Ledger, action: Action, phase: Operation[
     for (const [key, { pinned }] of [...ledger.lookups.rows]) if (!pinned) ledger.lookups.remove(key);
   ledger.patchRoot({
     operation: {
+      ...options,
       id: randomUUID(),
       action,
       phase,
@@ -49,5 +55,6 @@ export function beginOperation(ledger: Ledger, action: Action, phase: Operation[
       idleEpochs: 0,
     },
   });
-  setStackStanding(ledger, id, { action, status: "IN_PROGRESS" }, action === "CREATE" ? {} : { updatedAt: ledger.now });
+  if (options?.discarding) return;
+  setStackStanding(ledger, id, { action, status: "IN_PROGRESS" }, ledger.base ? { updatedAt: ledger.now } : {});
 }
