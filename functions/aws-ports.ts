@@ -23,9 +23,10 @@ export function connect(): { ports: Ports; tokens: Tokens } {
     now,
     log,
   });
-  const cloud = createCloud({ region });
+  const install = variable("HEARTH_INSTALL");
+  const cloud = createCloud({ region, install });
   return {
-    ports: { install: variable("HEARTH_INSTALL"), region, ...store, executions: executions(), cloud, now, log },
+    ports: { install, region, ...store, executions: executions(), cloud, now, log },
     tokens,
   };
 }

@@ -77,7 +77,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
 
   const file = stateDir && join(stateDir, "sandbox.jsonl");
   const sandbox = options.sandbox ? new Sandbox({ file, now, region }) : undefined;
-  const cloud = sandbox ? sandboxCloud(sandbox) : createCloud({ region });
+  const cloud = sandbox ? sandboxCloud(sandbox, install) : createCloud({ region, install });
 
   const executions = new LocalExecutions({
     schedule: (cursor) => schedule(cursor, CONTEXT),
@@ -125,9 +125,10 @@ function createResumer(ports: Ports): { run(): Promise<void>; close(): Promise<v
   return { run, close };
 }
 
-function sandboxCloud(sandbox: Sandbox): Cloud {
+function sandboxCloud(sandbox: Sandbox, install: string): Cloud {
   return createCloud({
     region: sandbox.region,
+    install,
     clientConfig: { credentials: { accessKeyId: "sandbox", secretAccessKey: "sandbox" } },
     configure: (client) => sandbox.attach(client as Parameters<Sandbox["attach"]>[0]),
   });
