@@ -20,8 +20,14 @@ export function badRequest(message: string): ApiError {
   return new ApiError(400, "HTTPBadRequest", message);
 }
 
-export function entityNotFound(entity: "Stack" | "Resource" | "Event", name: string): ApiError {
-  return new ApiError(404, "EntityNotFound", `The ${entity} (${name}) could not be found.`);
+export function unauthorized(message: string): ApiError {
+  return new ApiError(401, "Unauthorized", message);
+}
+
+type Entity = "Stack" | "Resource" | "Resource Type" | "Event" | "Snapshot" | "Token";
+
+export function entityNotFound(entity: Entity, name: string, hint = ""): ApiError {
+  return new ApiError(404, "EntityNotFound", `The ${entity} (${name}) could not be found.${hint}`);
 }
 
 const OPERATION_STATUS: Readonly<Record<OperationError["type"], number>> = {

@@ -4,6 +4,7 @@ import { ApiError, entityNotFound } from "./errors.ts";
 import { type ProjectRequest, pathParameter } from "./request.ts";
 
 export const STACK_NAME = /^[a-zA-Z][\w.-]{0,254}$/;
+const NESTED_NAME = /^.{1,200}-[0-9a-f]{12}$/s;
 
 /** A stack, root or nested, and the state of the root that holds it. */
 export interface Found {
@@ -32,7 +33,10 @@ export async function addressedRoot(request: ProjectRequest): Promise<Found> {
 /** The stack that the path gives by name or id. A deleted stack keeps its id, but not its name. */
 export async function lookedUpStack(request: ProjectRequest): Promise<Found> {
   const nameOrId = pathParameter(request, "stack");
-  const found = (await stackById(request, nameOrId)) ?? (await stackByName(request, nameOrId));
+  const found =
+    (await stackById(request, nameOrId)) ??
+    (await rootByName(request, nameOrId)) ??
+    (await nestedByName(request, nameOrId));
   if (!found) throw entityNotFound("Stack", nameOrId);
   return found;
 }
@@ -47,8 +51,21 @@ export function isDeleted({ action, status }: StackRecord): boolean {
   return action === "DELETE" && status === "COMPLETE";
 }
 
-async function stackByName(request: ProjectRequest, name: string): Promise<Found | undefined> {
+async function rootByName(request: ProjectRequest, name: string): Promise<Found | undefined> {
   const holder = STACK_NAME.test(name) ? await request.ports.catalog.holder(request.project, name) : undefined;
   const found = holder && (await stackById(request, holder.rootId));
   return found && !isDeleted(found.stack) ? found : undefined;
+}
+
+/** A nested stack is named `<parent>-<resource>-<suffix>`, so its root's name ends at one of the hyphens. */
+async function nestedByName(request: ProjectRequest, name: string): Promise<Found | undefined> {
+  if (!NESTED_NAME.test(name)) return undefined;
+  const words = name.split("-");
+  const prefixes = words.slice(0, -1).map((_, index) => words.slice(0, index + 1).join("-"));
+  for (const root of await Promise.all(prefixes.map((prefix) => rootByName(request, prefix)))) {
+    if (!root) continue;
+    const stack = [...root.state.tables.stacks.values()].find((one) => one.name === name && !isDeleted(one));
+    if (stack) return { state: root.state, stack };
+  }
+  return undefined;
 }

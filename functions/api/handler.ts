@@ -5,7 +5,7 @@ import { errorReply, replyToError } from "./errors.ts";
 import { type Reply, toResult } from "./reply.ts";
 import { refuseLargeBody, type Services, toRequest } from "./request.ts";
 import type { Route } from "./route.ts";
-import { ROUTES } from "./route-table.ts";
+import { methodsOf, ROUTES } from "./route-table.ts";
 
 const METHODS: readonly Method[] = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "HEAD"];
 
@@ -17,7 +17,7 @@ const UNKNOWN_ROUTE: Route = {
 
 /** Heat's v1 API, for API Gateway's HTTP API events in payload format 2.0. */
 export function createApiHandler(services: Services): (event: Event, context?: Context) => Promise<Result> {
-  const routes = [...ROUTES, ...wrongMethods(), UNKNOWN_ROUTE].map(({ method, path, handle }) => ({
+  const routes = [...withWrongMethods(), UNKNOWN_ROUTE].map(({ method, path, handle }) => ({
     method,
     path,
     handler: async (event: Event): Promise<Result> => toResult(await handle(toRequest(services, event)), event),
@@ -41,13 +41,16 @@ function withRawPath(event: Event): Event {
   return { ...event, pathParameters: undefined, requestContext: { ...event.requestContext, http } };
 }
 
-function wrongMethods(): Route[] {
+/** Each path's refusals come right after its routes, or `DELETE /stacks/web/events` would take "events" for an id. */
+function withWrongMethods(): Route[] {
   return [...new Set(ROUTES.map(({ path }) => path))].flatMap((path) => {
-    const allowed = ROUTES.filter((route) => route.path === path).map(({ method }) => method);
-    return METHODS.filter((method) => !allowed.includes(method)).map((method) => {
-      const message = `Hearth does not support ${method} here, only ${allowed.join(" and ")}.`;
-      return { method, path, handle: () => errorReply(405, "HTTPMethodNotAllowed", message) };
+    const allowed = methodsOf(path);
+    const refusals = METHODS.filter((method) => !allowed.includes(method)).map((method) => {
+      const message = `Hearth does not support ${method} here, only ${allowed.join(", ")}.`;
+      const reply = { ...errorReply(405, "HTTPMethodNotAllowed", message), headers: { allow: allowed.join(", ") } };
+      return { method, path, handle: () => reply };
     });
+    return [...ROUTES.filter((route) => route.path === path), ...refusals];
   });
 }
 

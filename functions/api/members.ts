@@ -1,5 +1,7 @@
 import type { ResourceRecord, StackRecord, State } from "../../shared/engine/state.ts";
-import type { Found } from "./find-stack.ts";
+import { entityNotFound } from "./errors.ts";
+import { addressedStack, type Found } from "./find-stack.ts";
+import { type ProjectRequest, pathParameter } from "./request.ts";
 
 /** A resource, as one of its stack's. */
 export interface Member extends Found {
@@ -9,6 +11,13 @@ export interface Member extends Found {
 }
 
 type ByName = Map<string, ResourceRecord>;
+
+export async function addressedMember(request: ProjectRequest): Promise<Member> {
+  const name = pathParameter(request, "resource");
+  const member = membersOf(await addressedStack(request)).find(({ resource }) => resource.name === name);
+  if (!member) throw entityNotFound("Resource", name);
+  return member;
+}
 
 /** A stack's resources, each followed by those nested in it, down to `depth` levels. */
 export function membersOf({ state, stack }: Found, depth = 0): Member[] {

@@ -9,13 +9,13 @@ const COMPRESS_FROM_CHARACTERS = 256 * 1024;
 export interface Reply {
   /** @default 200 */
   readonly status?: number;
-  readonly location?: string;
+  readonly headers?: Readonly<Record<string, string>>;
   readonly body?: Plain;
 }
 
 export function toResult(reply: Reply, event: APIGatewayProxyEventV2): APIGatewayProxyStructuredResultV2 {
   const statusCode = reply.status ?? 200;
-  const common = { "cache-control": "no-store", ...(reply.location && { location: reply.location }) };
+  const common = { "cache-control": "no-store", ...reply.headers };
   if (reply.body === undefined) return { statusCode, headers: common };
   const headers = { ...common, "content-type": "application/json", "x-content-type-options": "nosniff" };
   const body = stringifyJson(reply.body);

@@ -5,7 +5,7 @@ import { LIMITS } from "../../shared/limits.ts";
 import type { Role, Tokens } from "../../shared/store/tokens.ts";
 import { TemplateError } from "../../shared/template/diagnostics.ts";
 import { parseJson } from "../../shared/template/json.ts";
-import { isMap, kindOf, type Value } from "../../shared/template/value.ts";
+import { isMap, kindOf, type Value, type ValueMap } from "../../shared/template/value.ts";
 import { ApiError, badRequest } from "./errors.ts";
 import { Query } from "./query.ts";
 
@@ -36,6 +36,10 @@ export function toRequest(services: Services, event: APIGatewayProxyEventV2): Re
   return { ...services, event, query: new Query(event.rawQueryString), origin: `${scheme}://${host}` };
 }
 
+export function projectEndpoint({ origin }: Request, project: string): string {
+  return `${origin}/v1/${encodeURIComponent(project)}`;
+}
+
 export function pathParameter({ event }: Request, name: string): string {
   const text = event.pathParameters?.[name];
   if (text === undefined) throw new Error(`The route has no parameter "${name}".`);
@@ -52,16 +56,20 @@ export function refuseLargeBody(event: APIGatewayProxyEventV2): void {
 }
 
 /** The schema sees an object whose fields are Values: integers are `bigint`, and maps are `Map`. */
-export function readBody<T>({ event }: Request, schema: z.ZodType<T>): T {
-  const body = parseBody(event);
+export function readBody<T>(request: Request, schema: z.ZodType<T>): T {
+  const body = parseBody(request);
   if (!isMap(body)) throw badRequest(`The request's body must be a JSON object, not ${kindOf(body)}.`);
-  const { data, error } = schema.safeParse(Object.fromEntries(body));
+  return checkFields(body, schema);
+}
+
+export function checkFields<T>(fields: ValueMap, schema: z.ZodType<T>, prefix = ""): T {
+  const { data, error } = schema.safeParse(Object.fromEntries(fields));
   if (!error) return data;
-  const faults = error.issues.map(({ path, message }) => `${path.join(".")} ${message}`.trim());
+  const faults = error.issues.map(({ path, message }) => `${prefix}${path.join(".")} ${message}`.trim());
   throw badRequest(faults.slice(0, 20).join("\n"));
 }
 
-function parseBody(event: APIGatewayProxyEventV2): Value {
+export function parseBody({ event }: Request): Value {
   if (!event.body) throw badRequest("The request needs a JSON object as its body.");
   const text = decode(Buffer.from(event.body, encodingOf(event)));
   try {

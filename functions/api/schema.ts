@@ -1,5 +1,16 @@
 import * as z from "zod";
 import { didYouMean } from "../../shared/template/diagnostics.ts";
+import type { ValueMap } from "../../shared/template/value.ts";
+
+export const map = z.custom<ValueMap>((value) => value instanceof Map, "must be a JSON object.");
+export const text = z.string("must be a string.");
+export const document = z.union([z.string(), map], {
+  error: ({ input }) => (input === undefined || input === null ? "is missing." : "must be a string or a JSON object."),
+});
+export const files = z.map(text, document, "must be a JSON object.");
+
+/** Clients send `true` or "True". */
+export const flag = z.union([z.boolean(), z.stringbool()], "must be true or false.");
 
 /** An object that refuses unknown keys, and says which it knows. */
 export function onlyFields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {

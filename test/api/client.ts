@@ -53,7 +53,11 @@ export function useApi() {
     const now = () => api.now;
     const log = (_message, fields) => api.logs.push(fields);
     const { tokens, ...store } = table.open({ now });
-    api.services = { ports: { ...store, now, log }, tokens, fixedToken: FIXED_TOKEN };
+    api.services = {
+      ports: { ...store, now, log, install: "test", region: "eu-west-1" },
+      tokens,
+      fixedToken: FIXED_TOKEN,
+    };
     server = await serveHttp(createApiHandler(api.services), 0, log);
     api.url = server.url;
   });

@@ -9,6 +9,6 @@ export function redirectTo(suffix: string): (request: ProjectRequest) => Promise
     const { stack } = await lookedUpStack(request);
     const { raw } = request.query;
     const location = stackUrl(request.endpoint, stack) + suffix + (raw && `?${raw}`);
-    return { status: 302, location, body: { code: 302, title: "Found", location } };
+    return { status: 302, headers: { location }, body: { code: 302, title: "Found", location } };
   };
 }

@@ -1,10 +1,9 @@
 import type { ResourceRecord } from "../../../shared/engine/state.ts";
-import { entityNotFound } from "../errors.ts";
 import { addressedStack } from "../find-stack.ts";
-import { type Member, membersOf } from "../members.ts";
+import { addressedMember, membersOf } from "../members.ts";
 import { actionNames, type Filters, statusNames } from "../query.ts";
 import type { Reply } from "../reply.ts";
-import { type ProjectRequest, pathParameter } from "../request.ts";
+import type { ProjectRequest } from "../request.ts";
 import { metadataView, resourceDetail, resourceSummary } from "../views/resource.ts";
 
 const FILTERS: Filters<ResourceRecord> = {
@@ -33,11 +32,4 @@ export async function showResource(request: ProjectRequest): Promise<Reply> {
 export async function showMetadata(request: ProjectRequest): Promise<Reply> {
   const { resource } = await addressedMember(request);
   return { body: { metadata: metadataView(resource) } };
-}
-
-async function addressedMember(request: ProjectRequest): Promise<Member> {
-  const name = pathParameter(request, "resource");
-  const member = membersOf(await addressedStack(request)).find(({ resource }) => resource.name === name);
-  if (!member) throw entityNotFound("Resource", name);
-  return member;
 }

@@ -1,6 +1,6 @@
 import type { Head } from "../../../shared/engine/ports.ts";
 import type { StackRecord } from "../../../shared/engine/state.ts";
-import { isDeleted, stackById } from "../find-stack.ts";
+import { addressedStack, isDeleted, stackById } from "../find-stack.ts";
 import { actionNames, type Filters, type Query, statusNames } from "../query.ts";
 import type { Reply } from "../reply.ts";
 import type { ProjectRequest } from "../request.ts";
@@ -39,6 +39,11 @@ export function listStacksInDetail(request: ProjectRequest): Promise<Reply> {
     const found = await stackById(request, stack.id);
     return found && stackDetail(request, found, true);
   });
+}
+
+export async function showStack(request: ProjectRequest): Promise<Reply> {
+  const withOutputs = request.query.flag("resolve_outputs") ?? true;
+  return { body: { stack: stackDetail(request, await addressedStack(request), withOutputs) } };
 }
 
 async function list(

@@ -1,55 +1,39 @@
-import * as z from "zod";
-import { addressedRoot, addressedStack, STACK_NAME } from "../find-stack.ts";
+import { createStack, deleteStack, updateStack } from "../../../shared/engine/operations.ts";
+import { adopt } from "../adoption.ts";
+import { badRequest } from "../errors.ts";
+import { addressedRoot } from "../find-stack.ts";
 import type { Reply } from "../reply.ts";
-import { type ProjectRequest, readBody } from "../request.ts";
-import { operationFields, readUpdate, toBundle, toSettings } from "../stack-body.ts";
+import type { ProjectRequest } from "../request.ts";
+import { readCreate, readUpdate } from "../stack-body.ts";
 import { diagnosticsView, link, stackUrl } from "../views/common.ts";
-import { stackDetail } from "../views/stack.ts";
 
-const NAME_RULE = 'must start with a letter, and have at most 255 letters, digits, "_", "-" and ".".';
-const createFields = operationFields.extend({ stack_name: z.string(NAME_RULE).regex(STACK_NAME, NAME_RULE) });
-
-/** Loaded on demand, so that a read starts without the dialects and the engine. */
-function operations(): Promise<typeof import("../../../shared/engine/operations.ts")> {
-  return import("../../../shared/engine/operations.ts");
-}
-
-export async function createStack(request: ProjectRequest): Promise<Reply> {
-  const fields = readBody(request, createFields);
-  const name = fields.stack_name;
-  const { tags = [], timeoutMinutes, rollsBack = false } = toSettings(fields);
-  const { id, diagnostics } = await (await operations()).createStack(request.ports, {
-    project: request.project,
-    name,
-    bundle: toBundle(fields),
-    tags,
-    timeoutMinutes,
-    rollsBack,
-  });
-  const location = stackUrl(request.endpoint, { name, id });
+export async function create(request: ProjectRequest): Promise<Reply> {
+  const asked = readCreate(request);
+  const key = idempotencyKey(request);
+  const { id, diagnostics } =
+    "document" in asked
+      ? await adopt(request, asked)
+      : await createStack(request.ports, { ...asked, idempotencyKey: key });
+  const location = stackUrl(request.endpoint, { name: asked.name, id });
   const stack = { id, links: [link("self", location)] };
-  return { status: 201, location, body: { stack, diagnostics: diagnosticsView(diagnostics) } };
+  return { status: 201, headers: { location }, body: { stack, diagnostics: diagnosticsView(diagnostics) } };
 }
 
-export async function showStack(request: ProjectRequest): Promise<Reply> {
-  const withOutputs = request.query.flag("resolve_outputs") ?? true;
-  return { body: { stack: stackDetail(request, await addressedStack(request), withOutputs) } };
-}
-
-export function updateStack(method: "PUT" | "PATCH"): (request: ProjectRequest) => Promise<Reply> {
-  return async (request) => {
-    const { stack } = await addressedRoot(request);
-    const { diagnostics } = await (await operations()).updateStack(
-      request.ports,
-      stack.id,
-      readUpdate(request, method),
-    );
-    return { status: 202, body: { code: 202, title: "Accepted", diagnostics: diagnosticsView(diagnostics) } };
-  };
-}
-
-export async function deleteStack(request: ProjectRequest): Promise<Reply> {
+export async function update(request: ProjectRequest): Promise<Reply> {
   const { stack } = await addressedRoot(request);
-  await (await operations()).deleteStack(request.ports, stack.id);
+  const asked = { ...readUpdate(request), idempotencyKey: idempotencyKey(request) };
+  const { diagnostics } = await updateStack(request.ports, stack.id, asked);
+  return { status: 202, body: { code: 202, title: "Accepted", diagnostics: diagnosticsView(diagnostics) } };
+}
+
+export async function remove(request: ProjectRequest): Promise<Reply> {
+  const { stack } = await addressedRoot(request);
+  await deleteStack(request.ports, stack.id);
   return { status: 204 };
+}
+
+function idempotencyKey({ event }: ProjectRequest): string | undefined {
+  const key = event.headers["idempotency-key"];
+  if (key === undefined || /^[ -~]{1,255}$/.test(key)) return key;
+  throw badRequest("The Idempotency-Key header must be 1 to 255 printable ASCII characters.");
 }

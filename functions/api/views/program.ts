@@ -1,6 +1,7 @@
-import type { ParameterDefinition, ParameterType, Program } from "../../../shared/template/blueprint.ts";
-import { isMap, isTruthy, type Value, type ValueMap } from "../../../shared/template/value.ts";
-import { MASK, masked, type View } from "./common.ts";
+import type { NestedTemplate } from "../../../shared/engine/validate.ts";
+import type { ParameterDefinition, ParameterType, Program, Template } from "../../../shared/template/blueprint.ts";
+import { isTruthy, toValue, type Value, type ValueMap } from "../../../shared/template/value.ts";
+import { MASK, maskedEnvironment, type View } from "./common.ts";
 
 const TYPE_NAMES: Readonly<Record<ParameterType, string>> = {
   string: "String",
@@ -12,13 +13,25 @@ const TYPE_NAMES: Readonly<Record<ParameterType, string>> = {
 
 /** What validation says of a template that is valid. */
 export function programView({ template, parameters, environment }: Program): View {
-  const definitions = [...template.parameters.values()];
-  const hidden = definitions.filter(({ hidden }) => hidden).map(({ name }) => name);
   return {
-    Description: template.description,
-    Parameters: new Map(definitions.map((one) => [one.name, parameterView(one, parameters.get(one.name))])),
-    ...(template.parameterGroups.length > 0 && { ParameterGroups: template.parameterGroups }),
-    Environment: environmentView(environment, hidden),
+    ...templateView(template, parameters),
+    Environment: maskedEnvironment(environment, (name) => template.parameters.get(name)?.hidden === true),
+  };
+}
+
+export function nestedParametersView(nested: readonly NestedTemplate[]): View {
+  const entries = nested.map(({ resource, type, template, values, nested }) => {
+    const own = template ? templateView(template, values) : { Description: "", Parameters: {} };
+    return [resource, toValue({ Type: type, ...own, ...nestedParametersView(nested) })] as const;
+  });
+  return entries.length > 0 ? { NestedParameters: new Map(entries) } : {};
+}
+
+function templateView({ description, parameters, parameterGroups }: Template, values: ValueMap): View {
+  return {
+    Description: description,
+    Parameters: new Map(Array.from(parameters, ([name, one]) => [name, parameterView(one, values.get(name))])),
+    ...(parameterGroups.length > 0 && { ParameterGroups: parameterGroups }),
   };
 }
 
@@ -37,14 +50,5 @@ function parameterView(definition: ParameterDefinition, value: Value | undefined
   }
   const descriptions = definition.constraints.flatMap(({ description }) => description || []);
   if (descriptions.length > 0) view.set("ConstraintDescription", descriptions.join(" "));
-  return view;
-}
-
-function environmentView(environment: ValueMap, hidden: readonly string[]): ValueMap {
-  const view = new Map(environment);
-  for (const section of ["parameters", "parameter_defaults"]) {
-    const values = environment.get(section);
-    if (isMap(values)) view.set(section, masked(values, hidden));
-  }
   return view;
 }

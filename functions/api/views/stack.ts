@@ -25,10 +25,10 @@ export function stackSummary({ endpoint, project }: ProjectRequest, stack: Stack
 }
 
 export function stackDetail(request: ProjectRequest, { state: { root }, stack }: Found, withOutputs: boolean): View {
+  // A template's parameters include its dialect's pseudo parameters. A group has no template, and shows HOT's.
+  const pseudo = { "OS::stack_id": stack.id, "OS::stack_name": stack.name, "OS::project_id": root.project };
   const parameters = new Map<string, Value>([
-    ["OS::stack_id", stack.id],
-    ["OS::stack_name", stack.name],
-    ["OS::project_id", root.project],
+    ...(stack.parameters.has("AWS::StackId") ? [] : Object.entries(pseudo)),
     ...masked(stack.parameters, stack.secretParameters),
   ]);
   return {

@@ -1,0 +1,50 @@
+import * as z from "zod";
+import { actOnStack, cancelOperation, clearHook, markUnhealthy } from "../../../shared/engine/actions.ts";
+import type { Ports } from "../../../shared/engine/ports.ts";
+import { isMap } from "../../../shared/template/value.ts";
+import { ApiError, badRequest } from "../errors.ts";
+import { addressedRoot } from "../find-stack.ts";
+import { addressedMember } from "../members.ts";
+import type { Reply } from "../reply.ts";
+import { type ProjectRequest, parseBody, readBody } from "../request.ts";
+import { flag, onlyFields, text } from "../schema.ts";
+
+const ACTIONS = new Map<string, (ports: Ports, rootId: string) => Promise<unknown>>([
+  ["suspend", (ports, id) => actOnStack(ports, id, "SUSPEND")],
+  ["resume", (ports, id) => actOnStack(ports, id, "RESUME")],
+  ["check", (ports, id) => actOnStack(ports, id, "CHECK")],
+  ["cancel_update", (ports, id) => cancelOperation(ports, id, { rollBack: true })],
+  ["cancel_without_rollback", (ports, id) => cancelOperation(ports, id, { rollBack: false })],
+]);
+
+const actionFields = onlyFields(Object.fromEntries([...ACTIONS.keys()].map((name) => [name, z.unknown().optional()])));
+const healthFields = onlyFields({ mark_unhealthy: flag, resource_status_reason: text.nullish() });
+
+export async function act(request: ProjectRequest): Promise<Reply> {
+  const { stack } = await addressedRoot(request);
+  const [name = "", second] = Object.keys(readBody(request, actionFields));
+  const action = second === undefined && ACTIONS.get(name);
+  if (!action) throw badRequest(`The body must have exactly one of the keys ${[...ACTIONS.keys()].join(", ")}.`);
+  await action(request.ports, stack.id);
+  return { body: null };
+}
+
+export async function markResource(request: ProjectRequest): Promise<Reply> {
+  const { stack, resource } = await addressedMember(request);
+  const { mark_unhealthy: unhealthy, resource_status_reason: reason } = readBody(request, healthFields);
+  await markUnhealthy(request.ports, stack.id, resource.name, { unhealthy, reason: reason || undefined });
+  return { body: null };
+}
+
+export async function signalResource(request: ProjectRequest): Promise<Reply> {
+  const { stack, resource } = await addressedMember(request);
+  const signal = request.event.body ? parseBody(request) : null;
+  const hook = isMap(signal) ? signal.get("unset_hook") : undefined;
+  if (hook === undefined) {
+    const message = `The resource "${resource.name}" is of the type ${resource.type}, which takes no signal but unset_hook.`;
+    throw new ApiError(400, "ResourceActionNotSupported", message);
+  }
+  if (typeof hook !== "string") throw badRequest('unset_hook must be the name of a hook, such as "pre-create".');
+  await clearHook(request.ports, stack.id, resource.name, hook);
+  return { body: null };
+}

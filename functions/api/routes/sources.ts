@@ -1,0 +1,53 @@
+import { VERSION_KEYS } from "../../../shared/dialects/hot/all-versions.ts";
+import { stringifyJson } from "../../../shared/template/json.ts";
+import { identical, toValue, type ValueMap } from "../../../shared/template/value.ts";
+import { addressedStack, type Found } from "../find-stack.ts";
+import { membersOf } from "../members.ts";
+import type { Reply } from "../reply.ts";
+import type { ProjectRequest } from "../request.ts";
+import { asMap, Sources } from "../sources.ts";
+import { masked, maskedEnvironment, type View } from "../views/common.ts";
+
+export async function showTemplate(request: ProjectRequest): Promise<Reply> {
+  const found = await addressedStack(request);
+  const sources = await Sources.of(request.ports, found.state);
+  return { body: sources.templateOf(found.stack) ?? groupTemplate(found) };
+}
+
+export async function showEnvironment(request: ProjectRequest): Promise<Reply> {
+  const { state, stack } = await addressedStack(request);
+  const sources = await Sources.of(request.ports, state);
+  const hiding = sources.hiding();
+  // An environment that many stacks share can hold the others' secrets, which no template here declares.
+  const isSecret = (name: string): boolean => hiding.get(name) ?? request.role === "reader";
+  const environment = new Map(maskedEnvironment(sources.environment(), isSecret));
+  if (stack.parent) {
+    const declared = new Map([...stack.parameters].filter(([name]) => hiding.has(name)));
+    environment.set("parameters", masked(declared, stack.secretParameters));
+  }
+  return { body: environment };
+}
+
+export async function showFiles(request: ProjectRequest): Promise<Reply> {
+  const sources = await Sources.of(request.ports, (await addressedStack(request)).state);
+  const hiding = sources.hiding();
+  const isSecret = (name: string): boolean => hiding.get(name) === true;
+  return { body: new Map(Array.from(sources.files, ([key, file]) => [key, maskedFile(file, isSecret)])) };
+}
+
+/** Environments are known by their shape, since a PATCH keeps the earlier ones as ordinary files. */
+function maskedFile(file: string | ValueMap, isSecret: (name: string) => boolean): string | ValueMap {
+  const map = asMap(file);
+  const shown = VERSION_KEYS.some((key) => map.has(key)) ? map : maskedEnvironment(map, isSecret);
+  if (identical(shown, map)) return file;
+  return typeof file === "string" ? stringifyJson(shown, 2) : shown;
+}
+
+/** The template that would make a group's members. */
+function groupTemplate(found: Found): View {
+  const resources = membersOf(found).map(({ resource: { name, type, properties, secretProperties, dependsOn } }) => {
+    const definition = { type, properties: masked(properties, secretProperties), depends_on: dependsOn };
+    return [name, toValue(definition)] as const;
+  });
+  return { heat_template_version: "2015-04-30", resources: new Map(resources) };
+}
