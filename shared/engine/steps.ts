@@ -107,9 +107,12 @@ export function abandonSteps(ledger: Ledger): void {
   }
 }
 
-/** When a step next needs a worker. A create stays due until it is claimed; the others are polled. */
+/**
+ * When a step next needs a worker. A create stays due until it is claimed, so long as the rounds get somewhere.
+ * If they do not, as when no worker can start, it is spaced out like a poll.
+ */
 export function dueAt(ledger: Ledger, part: PartRecord, step: StepRecord, lastRoundAt: number): number {
-  if (step.action === "create" || step.id === stepId(ledger, part.uid)) return step.notBefore;
+  if ((step.action === "create" && ledger.revision > 0) || step.id === stepId(ledger, part.uid)) return step.notBefore;
   const { usually } = partKind(part.kind);
   return nextPollAt(step.notBefore, lastRoundAt, step.action === "delete" ? usually?.delete : usually?.create);
 }

@@ -140,3 +140,15 @@ test("a denial on deleting something that is already gone does not block the del
   await world.ec2("ReleaseAddress", { AllocationId });
   expect((await world.remove("one")).stack_status).toBe("DELETE_COMPLETE");
 });
+
+test("while no worker can claim a step, the rounds back off instead of spinning", async () => {
+  const world = await startWorld();
+  const { inbox } = world.host.ports;
+  const claim = inbox.claim;
+  const outageEnds = world.clock.now() + 60_000;
+  let attempts = 0;
+  inbox.claim = (...args) =>
+    world.clock.now() < outageEnds && ++attempts < 100 ? Promise.reject(new Error("Down.")) : claim.apply(inbox, args);
+  expect((await world.create("one", hot({ server: server() }))).stack_status).toBe("CREATE_COMPLETE");
+  expect(attempts).toBeLessThan(20);
+});
