@@ -10,6 +10,8 @@ test.each([
   ["$.data.n.selct($)", 'There is no method named "selct". Did you mean "select"?'],
   ["toUpper(a)", "toUpper is a method, not a function"],
   ["$.data.m.port", 'The map has no key "port"'],
+  ["$.data.m['port']", 'The map has no key "port"'],
+  ["$.data.m['po' + 'rt']", "The map has no key equal to the one computed, a string"],
   ["$.data.z.port", "Write ?.port"],
   ["$.data.m.where($)", 'where() cannot be called this way: "collection" must be a collection, but it is a map'],
   ["len(1)", "or a string where it is given an integer"],
@@ -27,7 +29,7 @@ test("no function quotes the data when it fails", () => {
   const names = Object.values(FAMILIES).flatMap(Object.keys);
   const messages = names
     .flatMap((name) => [`${name}($.data)`, `$.data.${name}($.data)`, `[$.data].${name}(false, $.data)`])
-    .concat("$.data + 1", "$.data.key", "a =~ $.data", "$.data[0]")
+    .concat("$.data + 1", "$.data.key", "a =~ $.data", "$.data[0]", "{a => 1}[$.data]")
     .flatMap((expression) => {
       try {
         run(expression, "(s3cret");

@@ -29,7 +29,7 @@ export function evaluate(node: Node, context: Context): Datum {
       if (node.args.positional.length > 0) throw new Mismatch('Write each entry between "{" and "}" as key => value.');
       return new Dict(node.args.pairs.map(([key, value]) => [evaluate(key, context), evaluate(value, context)]));
     case "index":
-      return index(evaluate(node.target, context), items(node.args, context));
+      return index(evaluate(node.target, context), items(node.args, context), isLiteral(node.args.positional[0]));
     case "call":
       return call(node.name, [], node.args, context);
   }
@@ -82,12 +82,16 @@ function written(node: Node, context: Context): Argument {
       return result;
     },
     valueIn: (inner) => evaluate(node, inner),
-    isLiteral: node.kind === "constant" || node.kind === "word",
+    isLiteral: isLiteral(node),
   };
 }
 
+function isLiteral(node: Node | undefined): boolean {
+  return node?.kind === "constant" || node?.kind === "word";
+}
+
 function member(target: Datum, name: string, context: Context): Datum {
-  if (target instanceof Dict) return lookUp(target, name);
+  if (target instanceof Dict) return lookUp(target, name, true);
   if (isCollection(target)) return lazy(map(metered(target), (item) => member(item, name, context)));
   if (target instanceof DateTime || target instanceof Timespan) {
     return dispatch({ name, form: "property", positional: [given(target)], pairs: [] }, context);
@@ -96,9 +100,9 @@ function member(target: Datum, name: string, context: Context): Datum {
   throw failure(`The key "${name}" cannot be read from ${describe(target)}.${advice}`);
 }
 
-function index(target: Datum, args: readonly Datum[]): Datum {
+function index(target: Datum, args: readonly Datum[], isWritten: boolean): Datum {
   const [key = null, fallback] = args;
-  if (target instanceof Dict && args.length === 1) return lookUp(target, key);
+  if (target instanceof Dict && args.length === 1) return lookUp(target, key, isWritten);
   if (target instanceof Dict && fallback !== undefined && args.length === 2) {
     const value = target.get(key);
     return value === undefined ? fallback : value;
@@ -112,10 +116,11 @@ function index(target: Datum, args: readonly Datum[]): Datum {
   return item;
 }
 
-function lookUp(dict: Dict, key: Datum): Datum {
+/** A key that is computed, and not written in the expression, may be a secret. */
+function lookUp(dict: Dict, key: Datum, isWritten: boolean): Datum {
   const value = dict.get(key);
   if (value !== undefined) return value;
-  const name =
-    typeof key === "string" ? `"${key}"` : typeof key === "object" ? `that is ${describe(key)}` : toRepr(key);
+  const quoted = typeof key === "string" ? `"${key}"` : typeof key === "object" ? "null" : toRepr(key);
+  const name = isWritten ? quoted : `equal to the one computed, ${describe(key)}`;
   throw failure(`The map has no key ${name.slice(0, 200)}. Use get(key, default) if it may be missing.`);
 }
