@@ -53,7 +53,9 @@ export function explainRisks(
     const secret = place.secret || texts.has("hidden") || texts.has("noecho");
     for (const [key, value] of node.pairs) {
       visit(key, { key: "", type: "", secret });
-      visit(value, { key: textOf(key), type, secret });
+      // cloud-init takes the number that 0755 stands for.
+      const isFileMode = place.key === "write_files" && textOf(key) === "permissions";
+      if (!isFileMode) visit(value, { key: textOf(key), type, secret });
     }
   };
   // Only a template says which of its values are hidden.

@@ -51,7 +51,7 @@ export function parseYamlTree(text: string): YamlNode {
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const offset = Math.min(error.mark.position, text.trimEnd().length);
-    throw error.reason.includes("maxDepth") ? tooDeep(offset) : explain(error.reason, text, offset);
+    throw error.reason.includes("maxDepth") ? tooDeep(offset) : explain(error.reason, text, offset, builder.openAt);
   }
   const [first = emptyNode(0), second] = builder.documents;
   if (second) throw invalidYaml('a file holds one document, but "---" starts another', second.offset);
@@ -75,6 +75,11 @@ class TreeBuilder {
 
   constructor(private readonly text: string) {
     this.hasEscapedBlankLine = /\\(?:\r?\n|\r(?!\n))[ \t]*[\r\n]/.test(text);
+  }
+
+  /** Where each node that the parser has not finished starts, outermost first. */
+  get openAt(): number[] {
+    return this.open.map(({ offset }) => offset + (BEFORE_CONTENT.exec(this.text.slice(offset))?.[0].length ?? 0));
   }
 
   listen(event: EventType, state: ParserState): void {
@@ -161,14 +166,27 @@ function emptyNode(offset: number): YamlNode {
   return { kind: "scalar", offset, tag: PLAIN, anchor: null, text: "" };
 }
 
-/** Text pasted from a page brings marks that the parser trips over without naming them. */
-function explain(reason: string, text: string, offset: number): TextError {
+/** The parser says where it gave up, which is often not where the fault is, or what. */
+function explain(reason: string, text: string, offset: number, openAt: readonly number[]): TextError {
   const fence = text.search(/^```/m);
   if (fence >= 0 && fence <= offset) return invalidYaml("``` is Markdown. Remove the lines that start with it", fence);
+  const cause = likelyCause(reason, text, offset, openAt);
+  return invalidYaml(cause ? `${reason}. ${cause}` : reason, offset);
+}
+
+function likelyCause(reason: string, text: string, offset: number, openAt: readonly number[]): string | undefined {
+  const lineOf = (place: number): number => text.slice(0, place).split("\n").length;
   const space = /(?:^ *|:)\u00a0/m.exec(text.slice(0, offset + 1));
-  if (!space) return invalidYaml(reason, offset);
-  const line = text.slice(0, space.index).split("\n").length;
-  return invalidYaml(`${reason}. Line ${line} has a no-break space (U+00A0) where YAML needs a plain one`, offset);
+  if (space) return `Line ${lineOf(space.index)} has a no-break space (U+00A0) where YAML needs a plain one`;
+  if (/flow collection|quoted scalar/.test(reason)) {
+    const start = openAt.findLast((place) => /["'[{]/.test(text.charAt(place)));
+    if (start !== undefined) return `The ${text[start]} on line ${lineOf(start)} is still open here`;
+  }
+  if (!reason.includes("indentation of")) return undefined;
+  const align = "line it up with the entries beside it";
+  return text[offset] === ":"
+    ? `If this colon ends a key, ${align}. If it is in a value, quote the value, or write {name: argument}`
+    : `Close any quote that is open above this line, and ${align}`;
 }
 
 export function codeOf(character: string): string {

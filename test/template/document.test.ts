@@ -52,7 +52,12 @@ test.each([
   ["a: {<<: 1}", 1, "merges"],
   ["a: 1\n---\nb: 2", 3, "one document"],
   ["a: 1\n# \x07", 2, "U+0007"],
-  ["a: [1,\n  2\n", 2, "flow collection"],
+  ["a: [1,\n  2\n", 2, "flow collection. The [ on line 1 is still open"],
+  ["a: [1]\nb:\n  c: {get_param: x\n  d: 1", 4, "The { on line 3 is still open"],
+  ['a: "x"\nb: &b "y\nc: 1', 3, 'The " on line 2 is still open'],
+  ["a: get_param: x", 1, "quote the value, or write {name: argument}"],
+  ["a: x\n  b: y", 2, "If this colon ends a key, line it up"],
+  ["a:\n    b: [1]\n  c: 2", 3, "line it up with the entries beside it"],
   ['{"a": "\\ufffe\\uffff"}', 1, "noncharacters"],
   [`a: ${"[".repeat(100)}${"]".repeat(100)}`, 1, "100 levels"],
 ])("refuses %j", (text, line, cause) => {
@@ -118,4 +123,9 @@ describe("positions", () => {
     expect(text.place("c", "d", 1)).toBe("12:7");
     expect(parsed.document.at.position().file).toBe("a.yaml (as JSON)");
   });
+});
+
+test("an octal number is no risk as the permissions of a file that cloud-init writes", () => {
+  const { diagnostics } = read("write_files:\n- permissions: 0755\n  content: 0755\npermissions: 0755");
+  expect(diagnostics.map(({ code, line }) => `${code}@${line}`)).toEqual(["RiskyScalar@3", "RiskyScalar@4"]);
 });
