@@ -38,6 +38,9 @@ test("the reference describes every function", () => {
 
 test.each([
   ["heat_template_version: newton", "filter", "It needs heat_template_version 2017-02-24 or later."],
+  ["heat_template_version: newton", "get_parm", 'Did you mean "get_param"?'],
+  ["heat_template_version: newton", "getAttr", 'Did you mean "get_attr"?'],
+  ["heat_template_version: newton", "get_attribute", 'Did you mean "get_attr"?'],
   ["heat_template_version: newton", "equals", "only in conditions"],
   ["heat_template_version: newton", "Fn::GetAtt", "HeatTemplateFormatVersion 2012-12-12"],
   ["HeatTemplateFormatVersion: 2012-12-12", "Fn::If", "It needs AWSTemplateFormatVersion 2010-09-09."],
@@ -49,6 +52,12 @@ test.each([
   expect({ outputs, faults }).toEqual({ outputs: { o: { [name]: "x" } }, faults: ["FunctionAsData@2"] });
   expect(messages).toContain(advice);
   expect(problems.blocksDeployment).toBe(false);
+});
+
+test("a function with no space after its colon gets a warning, and data that only resembles one does not", () => {
+  const valued = (value) => run(`heat_template_version: rocky\noutputs: {o: {value: ${value}}}`);
+  expect(valued("{get_param:x}").messages).toContain("Put a space after the colon.");
+  expect(valued("[{key_file: a}, {net_resource: a}, {filters: a}, {list: a}]").faults).toEqual([]);
 });
 
 test("a template with no resources and no outputs gets a warning", () => {

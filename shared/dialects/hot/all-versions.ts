@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import type { Problems } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
@@ -39,10 +40,22 @@ export function readVersion(template: Document<ValueMap>, problems: Problems): V
 /** For a name that is no function in this place: where it would be one. Undefined if it looks like ordinary data. */
 export function whereCallable(name: string, version: Version, table: FunctionTable): string | undefined {
   const first = VERSIONS.find((one) => one.functions.has(name) || one.conditionFunctions.has(name));
-  if (!first) return name.startsWith("Fn::") ? " Neither Heat nor Hearth has such a function." : undefined;
+  if (!first)
+    return name.startsWith("Fn::") ? " Neither Heat nor Hearth has such a function." : misspelt(name, version);
   const later = version.needed(table, name);
   if (later) return later;
   if (version.conditionFunctions.has(name)) return " It works only in conditions.";
   const place = first.functions.has(name) ? "" : "conditions in ";
   return ` It is a function of ${place}templates with ${first.key} ${first.date}.`;
+}
+
+/** Stricter than `hint`, and only for names of two words, since any map with one key comes here. */
+function misspelt(name: string, { functions }: Version): string | undefined {
+  const written = name.toLowerCase();
+  for (const [meant, entry] of functions) {
+    if (!meant.includes("_") || meant[0] !== written[0] || "removedFor" in entry) continue;
+    if (written.startsWith(`${meant}:`)) return " Put a space after the colon.";
+    if (written.startsWith(meant) || distance(written, meant) <= 1) return ` Did you mean "${meant}"?`;
+  }
+  return undefined;
 }
