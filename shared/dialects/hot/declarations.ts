@@ -3,20 +3,13 @@ import type { Bundle } from "../../template/bundle.ts";
 import { Problems } from "../../template/diagnostics.ts";
 import { readDocument } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
-import { EMPTY_MAP, isMap, isTruthy, type Value } from "../../template/value.ts";
+import { EMPTY_MAP, isMap, type Value } from "../../template/value.ts";
+import { VERSIONS } from "./all-versions.ts";
 
 interface Declaration {
   readonly type: ParameterType;
   readonly hidden: boolean;
 }
-
-const TYPES: ReadonlyMap<string, ParameterType> = new Map([
-  ["number", "number"],
-  ["boolean", "boolean"],
-  ["json", "json"],
-  ["comma_delimited_list", "list"],
-  ["commadelimitedlist", "list"],
-]);
 
 /** What an environment must know of parameters before any template is parsed, since parsing needs its defaults. */
 export class Declarations {
@@ -43,11 +36,12 @@ export class Declarations {
 
 function declaredIn(template: Value): [string, Declaration][] {
   if (!isMap(template)) return [];
-  const section = template.get(template.has("heat_template_version") ? "parameters" : "Parameters");
+  const dialect = VERSIONS.find(({ key }) => template.has(key))?.dialect;
+  if (!dialect) return [];
+  const section = template.get(dialect.spell("parameters"));
   return Array.from(isMap(section) ? section : EMPTY_MAP, ([name, written]) => {
     const body = isMap(written) ? written : EMPTY_MAP;
-    const type = TYPES.get(toText(body.get("type") ?? body.get("Type") ?? "").toLowerCase()) ?? "string";
-    const hidden = isTruthy(body.get("hidden") ?? null) || toText(body.get("NoEcho") ?? "").toLowerCase() === "true";
-    return [name, { type, hidden }];
+    const type = dialect.parameterTypes.get(toText(body.get(dialect.spell("type")) ?? "")) ?? "string";
+    return [name, { type, hidden: dialect.isHidden(body) }];
   });
 }
