@@ -95,6 +95,8 @@ export const EC2_CHANGE_ACTIONS = {
   ModifyNetworkInterfaceAttribute: { changes: ["network-interface"], refersTo: ["instance", "security-group"] },
   ModifyVpcAttribute: { changes: ["vpc"], refersTo: [] },
   ReleaseAddress: { changes: ["elastic-ip"], refersTo: [] },
+  ReplaceRoute: { changes: ["route-table"], refersTo: [] },
+  ReplaceRouteTableAssociation: { changes: ["route-table"], refersTo: ["subnet"] },
   RevokeSecurityGroupEgress: { changes: ["security-group"], refersTo: [] },
   RevokeSecurityGroupIngress: { changes: ["security-group"], refersTo: [] },
   StartInstances: { changes: ["instance"], refersTo: [] },

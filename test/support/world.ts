@@ -27,6 +27,8 @@ export const PROFILE = {
 };
 
 const SETTLE_MS = 50_000;
+/** Each look costs about as much as a round of the engine, so `settle` looks mainly when a status has changed. */
+const POLL_MS = 200;
 
 type Json = ReturnType<typeof JSON.parse>;
 
@@ -66,6 +68,7 @@ export class World {
   stateDir!: string;
   private stock: readonly string[] = [];
   private leaveMoto?: () => void;
+  private readonly listeners: (() => void)[] = [];
   private readonly ids = new Map<string, string>();
 
   static async start(): Promise<World> {
@@ -144,9 +147,11 @@ export class World {
 
   /** Waits until the stack has no operation in progress. */
   async settle(name: string): Promise<ShownStack> {
-    for (const deadline = Date.now() + SETTLE_MS; Date.now() < deadline; await sleep(10)) {
+    for (const deadline = Date.now() + SETTLE_MS; Date.now() < deadline; ) {
+      const changed = new Promise<void>((resolve) => this.listeners.push(resolve));
       const stack = await this.show(name);
       if (!stack.stack_status.endsWith("_IN_PROGRESS")) return stack;
+      await Promise.race([changed, sleep(POLL_MS)]);
     }
     throw new Error(`${name} is still in progress. The log ends:\n${this.logs.slice(-5).join("\n")}`);
   }
@@ -193,7 +198,17 @@ export class World {
 
   private async boot(): Promise<void> {
     const log = (message: string, fields = {}) => this.logs.push(`${message} ${inspect(fields, { depth: null })}`);
-    this.host = await startHost({ stateDir: this.stateDir, sandbox: !onMoto, token: TOKEN, clock: this.clock, log });
+    const publish = async () => {
+      for (const wake of this.listeners.splice(0)) wake();
+    };
+    this.host = await startHost({
+      stateDir: this.stateDir,
+      sandbox: !onMoto,
+      token: TOKEN,
+      clock: this.clock,
+      log,
+      publish,
+    });
   }
 
   private async expect(status: number, method: string, path: string, body?: unknown): Promise<Json> {

@@ -1,7 +1,7 @@
 import type { Route, RouteTable } from "@aws-sdk/client-ec2";
 import { ACCOUNT_ID, type Account } from "../account.ts";
 import { action, createOnce, type Fields, requireOneOf, text } from "../action.ts";
-import { hasDependencies, refuse } from "../aws-error.ts";
+import { hasDependencies, invalidValue, refuse } from "../aws-error.ts";
 import type { RouteRow, RouteTableRow } from "../rows.ts";
 import type { Tag } from "../table.ts";
 import { contains, parseBlock } from "./cidr.ts";
@@ -171,6 +171,15 @@ export const routeTableActions = {
       refuse("InvalidParameterValue", `cannot disassociate the main route table association ${id}`);
     account.tableAssociations.delete(id);
     return {};
+  }),
+
+  ReplaceRouteTableAssociation: action({ AssociationId: text, RouteTableId: text }, (account, input) => {
+    const { id, tableId, subnetId } = account.tableAssociations.get(input.AssociationId);
+    if (!subnetId) invalidValue("associationId", id, "The sandbox does not model a change of main table.");
+    if (account.routeTables.get(input.RouteTableId).vpcId !== account.routeTables.get(tableId).vpcId)
+      invalidValue("routeTableId", input.RouteTableId, "It belongs to another VPC than the association.");
+    account.tableAssociations.delete(id);
+    return { NewAssociationId: account.tableAssociations.add({ tableId: input.RouteTableId, subnetId }).id };
   }),
 
   CreateRoute: action(routeFields, (account, input) => {
