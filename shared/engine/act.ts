@@ -80,8 +80,10 @@ function stepParts({ ledger }: Run, record: ResourceRecord, act: Act): PartRecor
 
 function end({ ledger }: Run, record: ResourceRecord, action: Act, parts: readonly PartRecord[]): void {
   const { uid, nestedStackId } = record;
+  const unmade = record.parts.flatMap((one) => ledger.parts.get(one) ?? []).filter(({ id }) => id === undefined);
   const faults = [
     ...(action === "CHECK" && record.unhealthy ? ["It is marked unhealthy."] : []),
+    ...(action === "CHECK" ? unmade : []).map((part) => `The ${describePart(part)} was never made.`),
     ...parts.flatMap((part) => faultOf(part, action)),
     ...ledger
       .resourcesOf(nestedStackId)
