@@ -1,99 +1,105 @@
+import { randomUUID } from "node:crypto";
 import { LIMITS } from "../shared/limits.ts";
 import type { Bundle } from "../shared/template/bundle.ts";
 import type { Diagnostic } from "../shared/template/diagnostics.ts";
 import { stringifyJson } from "../shared/template/json.ts";
-import { isList, isMap, toValue, type Value, type ValueList, type ValueMap } from "../shared/template/value.ts";
+import type { Plain, Value, ValueMap } from "../shared/template/value.ts";
+import {
+  addressIn,
+  fieldOf,
+  fieldsOf,
+  type Item,
+  listOf,
+  type Plan,
+  plannedResources,
+  type Resource,
+  type Stack,
+  type StackAddress,
+  type StackEvent,
+  VERDICTS,
+} from "./api-types.ts";
 import { EXIT, Failure } from "./failure.ts";
 import {
   type Answer,
   ApiFailure,
   bodyOf,
   endpointFromEnvironment,
+  IDEMPOTENCY_KEY,
   type Request,
   send,
   tokenFromEnvironment,
 } from "./http.ts";
+import { mintForThisCommand } from "./tokens.ts";
 
 const PAGE_SIZE = 200;
 
-/** `raw` is the object as the server sent it, for `--json`. */
-interface Item {
-  readonly id: string;
-  readonly raw: ValueMap;
-}
+export type Action = "check" | "suspend" | "resume" | "cancel_update" | "cancel_without_rollback";
 
-export interface Stack extends Item {
-  readonly stack_name: string;
-  readonly description: string | null;
-  readonly stack_status: string;
-  readonly stack_status_reason: string;
-  readonly creation_time: string;
-  readonly updated_time: string | null;
-  readonly parameters?: ValueMap;
-  readonly outputs?: ValueList;
-}
-
-export interface Output {
-  readonly output_key: string;
-  readonly output_value: Value;
-  readonly output_error?: string;
-}
-
-export interface Resource {
-  readonly resource_name: string;
-  readonly resource_type: string;
-  readonly resource_status: string;
-  readonly physical_resource_id: string | null;
-}
-
-export interface StackEvent extends Item {
-  readonly event_time: string;
-  readonly resource_name: string;
-  readonly resource_status: string;
-  readonly resource_status_reason: string | null;
-  readonly physical_resource_id: string | null;
-  readonly links: ValueList;
-}
-
-export interface StackAddress {
-  readonly name: string;
-  readonly id: string;
+/** What is left out takes the server's default, or stays as the stack has it. */
+export interface Settings {
+  readonly tags?: readonly string[];
+  readonly timeout_mins?: number;
+  readonly disable_rollback?: boolean;
 }
 
 /** Heat's v1 API, for one project. */
 export class ApiClient {
+  private mintedToken: string | undefined;
+
+  /** Without a token, it makes its own with the AWS credentials. */
   constructor(
     private readonly endpoint: string,
-    private readonly token: string,
+    private readonly givenToken: string | undefined,
   ) {}
 
   static fromEnvironment(): ApiClient {
-    const endpoint = endpointFromEnvironment();
-    const token = tokenFromEnvironment();
-    if (!token) throw new Failure('HEARTH_TOKEN is not set. "hearth token" makes one.', EXIT.noAccess);
-    return new ApiClient(endpoint, token);
+    return new ApiClient(endpointFromEnvironment(), tokenFromEnvironment());
   }
 
-  async create(name: string, bundle: Bundle): Promise<{ address: StackAddress; diagnostics: Diagnostic[] }> {
-    const body = toValue({
-      stack_name: name,
-      template: bundle.template,
-      template_name: bundle.templateName,
-      files: bundle.files,
-      environment_files: bundle.environmentFiles,
-      parameters: bundle.parameters,
-    });
-    const { stack, diagnostics = [] } = JSON.parse((await this.call("POST", "/stacks", body)).text);
-    return { address: { name, id: stack.id }, diagnostics };
+  async create(
+    name: string,
+    bundle: Bundle,
+    settings: Settings,
+  ): Promise<{ address: StackAddress; diagnostics: Diagnostic[] }> {
+    const body = { stack_name: name, ...bundleFields(bundle), ...settings };
+    const answer = await this.call("POST", "/stacks", body, { [IDEMPOTENCY_KEY]: randomUUID() });
+    const { id } = fieldsOf<Item>(fieldOf(bodyOf(answer), "stack"));
+    return { address: { name, id }, diagnostics: diagnosticsIn(answer) };
   }
 
-  /** Looks a stack up by name or id. */
-  async find(nameOrId: string): Promise<StackAddress> {
-    const { location } = await this.call("GET", `/stacks/${encodeURIComponent(nameOrId)}`).catch((error) => {
-      if (error instanceof ApiFailure && error.type === "EntityNotFound") return { location: null };
+  async update(address: StackAddress, bundle: Bundle, settings: Settings, destroyData: boolean): Promise<void> {
+    await this.call("PUT", pathOf(address), { ...bundleFields(bundle), ...settings, destroy_data: destroyData });
+  }
+
+  async planCreate(name: string, bundle: Bundle): Promise<Plan> {
+    const answer = await this.call("POST", "/stacks/preview", { stack_name: name, ...bundleFields(bundle) });
+    const resources = plannedResources(fieldOf(fieldOf(bodyOf(answer), "stack"), "resources"), "added");
+    return { resources, diagnostics: diagnosticsIn(answer) };
+  }
+
+  async planUpdate(address: StackAddress, bundle: Bundle): Promise<Plan> {
+    const answer = await this.call("PUT", `${pathOf(address)}/preview?show_nested=true`, bundleFields(bundle));
+    const changes = fieldOf(bodyOf(answer), "resource_changes");
+    const resources = VERDICTS.flatMap((verdict) => plannedResources(fieldOf(changes, verdict), verdict));
+    return { resources, diagnostics: diagnosticsIn(answer) };
+  }
+
+  async act(address: StackAddress, action: Action): Promise<void> {
+    await this.call("POST", `${pathOf(address)}/actions`, { [action]: null });
+  }
+
+  /** By name or id. */
+  async lookUp(nameOrId: string): Promise<StackAddress | undefined> {
+    try {
+      return addressIn((await this.call("GET", `/stacks/${encodeURIComponent(nameOrId)}`)).location ?? "");
+    } catch (error) {
+      if (error instanceof ApiFailure && error.type === "EntityNotFound") return undefined;
       throw error;
-    });
-    const address = addressIn(location ?? "");
+    }
+  }
+
+  async find(nameOrId: string): Promise<StackAddress> {
+    const address = await this.lookUp(nameOrId);
     if (!address) throw new Failure(`There is no stack "${nameOrId}". "hearth list" shows the stacks.`);
     return address;
   }
@@ -153,54 +159,55 @@ export class ApiClient {
   }
 
   private async get(path: string, field: string): Promise<Value> {
-    return fieldsOf<Record<string, Value>>(bodyOf(await this.call("GET", path)))[field] ?? null;
+    return fieldOf(bodyOf(await this.call("GET", path)), field);
   }
 
-  private async call(method: Request["method"], path: string, value?: Value): Promise<Answer> {
+  private async call(
+    method: Request["method"],
+    path: string,
+    value?: Plain,
+    extra: Request["headers"] = {},
+  ): Promise<Answer> {
     const body = value === undefined ? undefined : stringifyJson(value);
-    const headers = { "content-type": "application/json", "x-auth-token": this.token };
+    return this.withToken((token) => {
+      const headers = { "content-type": "application/json", "x-auth-token": token, ...extra };
+      return send(this.endpoint + path, { method, headers, body });
+    });
+  }
+
+  private async withToken(request: (token: string) => Promise<Answer>): Promise<Answer> {
+    const token = this.givenToken ?? this.mintedToken;
     try {
-      return await send(this.endpoint + path, { method, headers, body });
+      if (token) return await request(token);
     } catch (error) {
       if (!(error instanceof ApiFailure && error.status === 401)) throw error;
+    }
+    if (this.givenToken) {
       throw new Failure(
-        'HEARTH_TOKEN is wrong or has expired. Use the one that "hearth serve" printed, or unset it and run "hearth token".',
+        'HEARTH_TOKEN is wrong or has expired. Use the one that "hearth serve" printed, or unset it to sign in with your AWS credentials.',
         EXIT.noAccess,
       );
     }
+    // The first request comes here, and so does one whose token has expired during a long operation.
+    this.mintedToken = await mintForThisCommand(this.endpoint);
+    return request(this.mintedToken);
   }
 }
 
-export function outputsOf(stack: Stack): Output[] {
-  return listOf<Output>(stack.outputs ?? []);
+function bundleFields(bundle: Bundle): Record<string, Plain> {
+  return {
+    template: bundle.template,
+    template_name: bundle.templateName,
+    files: bundle.files,
+    environment_files: bundle.environmentFiles,
+    parameters: bundle.parameters,
+  };
 }
 
-/** The stack, root or nested, in which an event happened. */
-export function stackOf(event: StackEvent): StackAddress | undefined {
-  const link = listOf<{ rel: string; href: string }>(event.links).find(({ rel }) => rel === "stack");
-  return link && addressIn(link.href);
-}
-
-/** An object of the API, whose own field names are safe as keys. What is inside the fields stays exact. */
-export function fieldsOf<T>(value: Value): T {
-  if (!isMap(value)) throw unexpectedAnswer();
-  return { ...Object.fromEntries(value), raw: value } as T;
-}
-
-function listOf<T>(value: Value): T[] {
-  if (!isList(value)) throw unexpectedAnswer();
-  return value.map((item) => fieldsOf<T>(item));
-}
-
-function unexpectedAnswer(): Failure {
-  return new Failure("The server's answer is not what Hearth's API sends. Check HEARTH_ENDPOINT.", EXIT.noAccess);
+function diagnosticsIn({ text }: Answer): Diagnostic[] {
+  return JSON.parse(text).diagnostics ?? [];
 }
 
 function pathOf({ name, id }: StackAddress): string {
   return `/stacks/${encodeURIComponent(name)}/${id}`;
-}
-
-function addressIn(url: string): StackAddress | undefined {
-  const [, name, id] = /\/stacks\/([^/]+)\/([^/?]+)(?:\?|$)/.exec(url) ?? [];
-  return name && id ? { name: decodeURIComponent(name), id } : undefined;
 }

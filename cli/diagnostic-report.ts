@@ -1,4 +1,5 @@
-import type { Diagnostic, Severity } from "../shared/template/diagnostics.ts";
+import { type Diagnostic, Refusal, type Severity } from "../shared/template/diagnostics.ts";
+import { Failure } from "./failure.ts";
 import { printable, type Style, stderr } from "./terminal.ts";
 
 const STYLES: Record<Severity, Style> = { error: "red", unsupported: "red", warning: "yellow" };
@@ -28,6 +29,17 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[], sources: So
     const line = lines[diagnostic.line - 1];
     if (line?.trim()) printExcerpt(withoutSecrets(line, diagnostic), diagnostic);
     stderr.line();
+  }
+}
+
+/** If the server refuses the files, prints why, and fails with `consequence`. */
+export async function explainRefusal<T>(request: Promise<T>, sources: Sources, consequence: string): Promise<T> {
+  try {
+    return await request;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    printDiagnostics(error.diagnostics, sources);
+    throw new Failure(`The template was refused. ${consequence}`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type StackAddress, type StackEvent, stackOf } from "./api-client.ts";
+import { type StackAddress, type StackEvent, stackOf } from "./api-types.ts";
 import { count, printable, type Terminal } from "./terminal.ts";
 
 const STATUS_WIDTH = "ROLLBACK_IN_PROGRESS".length;
@@ -11,8 +11,9 @@ export interface Cause {
 
 /** Prints events, a line each. On a terminal, a last line says what is still under way. */
 export class EventLog {
-  /** The first resource to fail. The failures of the stacks around it only follow from that. */
-  rootCause: Cause | undefined;
+  /** What failed in the last operation and its rollback, oldest first, but for failures that only follow from another. */
+  readonly causes: Cause[] = [];
+  private readonly stacksWithFailures = new Set<string>();
   private readonly nestedPaths = new Map<string, string>();
   private readonly underWay = new Set<string>();
   private readonly startedAt = Date.now();
@@ -31,9 +32,13 @@ export class EventLog {
     if (isAboutStack && stack.id !== this.root.id) return;
     const name = isAboutStack ? stack.name : this.pathOf(stack, event.resource_name);
     const reason = event.resource_status_reason ?? "";
+    if (status.endsWith("_FAILED")) this.noteFailure({ name, reason }, stack.id, physicalId);
+    if (isAboutStack && status.endsWith("_IN_PROGRESS") && !status.startsWith("ROLLBACK")) {
+      this.causes.length = 0;
+      this.stacksWithFailures.clear();
+    }
     if (!isAboutStack) {
       if (physicalId) this.nestedPaths.set(physicalId, name);
-      if (status.endsWith("_FAILED")) this.rootCause ??= { name, reason };
       if (status.endsWith("_IN_PROGRESS")) this.underWay.add(name);
       else this.underWay.delete(name);
     }
@@ -60,8 +65,15 @@ export class EventLog {
     this.showsActivity = false;
   }
 
+  private noteFailure(cause: Cause, stackId: string, physicalId: string | null): void {
+    if (!this.stacksWithFailures.has(physicalId ?? "")) this.causes.push(cause);
+    this.stacksWithFailures.add(stackId);
+  }
+
   private pathOf(stack: StackAddress, resource: string): string {
-    return stack.id === this.root.id ? resource : `${this.nestedPaths.get(stack.id) ?? stack.name}.${resource}`;
+    if (stack.id === this.root.id) return resource;
+    // Until a resource is created, its events give its nested stack's name in the place of the id.
+    return `${this.nestedPaths.get(stack.id) ?? this.nestedPaths.get(stack.name) ?? stack.name}.${resource}`;
   }
 
   private write(time: string, status: string, name: string, detail: string): void {

@@ -23,12 +23,12 @@ export class FileReader {
 
   async read(path: string): Promise<string> {
     const text = await this.readIfPresent(path);
-    if (text === undefined) throw aboutFile(path, "MissingFile", `There is no file "${path}".`);
+    if (text === undefined) throw missing(path);
     return text;
   }
 
   async readIfPresent(path: string): Promise<string | undefined> {
-    const bytes = await this.bytesOf(path);
+    const bytes = await bytesOf(path, this.bytesLeft);
     if (!bytes) return undefined;
     this.bytesLeft -= bytes.length;
     if (this.bytesLeft < 0) {
@@ -41,15 +41,22 @@ export class FileReader {
       throw aboutFile(path, "NotUtf8", `"${path}" is not UTF-8 text. Save it with the UTF-8 encoding.`);
     }
   }
+}
 
-  private async bytesOf(path: string): Promise<Buffer | undefined> {
-    try {
-      // `end` is inclusive, so a file that is too large yields one byte too many.
-      return await buffer(createReadStream(path, { end: this.bytesLeft }));
-    } catch (error) {
-      if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE")) return undefined;
-      throw aboutFile(path, "UnreadableFile", `Cannot read "${path}" (${messageOf(error)}).`);
-    }
+/** An archive that is too large is cut just past the limit, where its reader refuses it. */
+export async function readArchive(path: string): Promise<Buffer> {
+  const bytes = await bytesOf(path, LIMITS.archiveBytes);
+  if (!bytes) throw missing(path);
+  return bytes;
+}
+
+async function bytesOf(path: string, limit: number): Promise<Buffer | undefined> {
+  try {
+    // `end` is inclusive, so a file that is too large yields one byte too many.
+    return await buffer(createReadStream(path, { end: limit }));
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE")) return undefined;
+    throw aboutFile(path, "UnreadableFile", `Cannot read "${path}" (${messageOf(error)}).`);
   }
 }
 
@@ -66,6 +73,10 @@ export async function readMapFile(path: string, reader = new FileReader()): Prom
   }
   printDiagnostics(problems.all, new Map());
   return { value, at: document.at };
+}
+
+function missing(path: string): FileFailure {
+  return aboutFile(path, "MissingFile", `There is no file "${path}".`);
 }
 
 function aboutFile(file: string, code: string, message: string): FileFailure {

@@ -1,18 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ApiClient, Stack, StackAddress } from "./api-client.ts";
+import type { ApiClient } from "./api-client.ts";
+import type { Stack, StackAddress } from "./api-types.ts";
 import { type Cause, EventLog } from "./event-log.ts";
 import { Failure } from "./failure.ts";
-import { printable, stderr, type Terminal } from "./terminal.ts";
+import type { Terminal } from "./terminal.ts";
 
 const SHORTEST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
 
 export interface Outcome {
   readonly stack: Stack;
-  readonly rootCause: Cause | undefined;
+  /** The first is the root cause. */
+  readonly causes: readonly Cause[];
 }
 
-/** Prints a stack's events, from the one after `after`, until its operation ends. */
+/** Prints a stack's events, from the one after `after`, until its operation and any rollback have ended. */
 export async function follow(
   api: ApiClient,
   address: StackAddress,
@@ -31,7 +33,7 @@ export async function follow(
         marker = event.id;
         pause = SHORTEST_PAUSE_MS;
       }
-      if (!stack_status.endsWith("_IN_PROGRESS")) return { stack: await api.stack(address), rootCause: log.rootCause };
+      if (!stack_status.endsWith("_IN_PROGRESS")) return { stack: await api.stack(address), causes: log.causes };
       log.showActivity();
       await sleep(pause);
       pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS);
@@ -43,11 +45,4 @@ export async function follow(
   } finally {
     log.clearActivity();
   }
-}
-
-export function printFailure({ stack, rootCause }: Outcome, nextStep: string): void {
-  const cause = rootCause ? `${rootCause.name}: ${rootCause.reason}` : stack.stack_status_reason;
-  stderr.line(`\n${stack.stack_name}: ${stderr.status(stack.stack_status)}`);
-  stderr.line(`${stderr.paint("bold", "Cause:")} ${printable(cause)}`);
-  stderr.line(`${stderr.paint("bold", "Next:")} ${nextStep}`);
 }

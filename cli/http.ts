@@ -2,11 +2,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Diagnostic, Refusal } from "../shared/template/diagnostics.ts";
 import { parseJson } from "../shared/template/json.ts";
 import type { Value } from "../shared/template/value.ts";
-import { EXIT, Failure, messageOf } from "./failure.ts";
+import { EXIT, Failure, hasCode, messageOf } from "./failure.ts";
 
 const TIMEOUT_MS = 60_000;
 const RETRY_DELAYS_MS = [250, 1000, 4000];
 const BUSY_STATUSES = [429, 502, 503, 504];
+const DROPPED_CONNECTION = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
+
+/** The server carries out a request with this header once, however often it arrives. */
+export const IDEMPOTENCY_KEY = "idempotency-key";
 
 export interface Request {
   readonly method: "GET" | "POST" | "PUT" | "DELETE";
@@ -60,14 +64,16 @@ export function tokenFromEnvironment(): string | undefined {
   return token || undefined;
 }
 
-/** Sends a request, again if it only reads and the server is busy. An error answer is thrown. */
+/** An error answer is thrown. */
 export async function send(url: string, request: Request): Promise<Answer> {
-  let answer = await sendOnce(url, request);
-  for (const delay of RETRY_DELAYS_MS) {
-    if (request.method !== "GET" || !BUSY_STATUSES.includes(answer.status)) break;
-    await sleep(delay);
-    answer = await sendOnce(url, request);
-  }
+  const answer = await sendWithRetries(url, request).catch((error) => {
+    const cause = causeOf(error);
+    const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+    throw new Failure(
+      `Cannot reach ${new URL(url).origin} (${reason}). Check HEARTH_ENDPOINT, and that the server is running.`,
+      EXIT.noAccess,
+    );
+  });
   if (answer.status >= 400) throw errorIn(answer, url);
   return answer;
 }
@@ -83,19 +89,29 @@ export function bodyOf(answer: Answer): Value {
   }
 }
 
-async function sendOnce(url: string, request: Request): Promise<Answer> {
-  try {
-    // A redirect is never followed, so the token goes nowhere but to the endpoint.
-    const response = await fetch(url, { ...request, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return { status: response.status, location: response.headers.get("location"), text: await response.text() };
-  } catch (error) {
-    const cause = (error instanceof Error && error.cause) || error;
-    const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
-    throw new Failure(
-      `Cannot reach ${new URL(url).origin} (${reason}). Check HEARTH_ENDPOINT, and that the server is running.`,
-      EXIT.noAccess,
-    );
+/** Only a request that is safe to repeat is retried: when the server is busy, or the connection drops. */
+async function sendWithRetries(url: string, request: Request): Promise<Answer> {
+  const isRepeatable = request.method === "GET" || IDEMPOTENCY_KEY in request.headers;
+  for (const delay of isRepeatable ? RETRY_DELAYS_MS : []) {
+    try {
+      const answer = await sendOnce(url, request);
+      if (!BUSY_STATUSES.includes(answer.status)) return answer;
+    } catch (error) {
+      if (!hasCode(causeOf(error), ...DROPPED_CONNECTION)) throw error;
+    }
+    await sleep(delay);
   }
+  return sendOnce(url, request);
+}
+
+async function sendOnce(url: string, request: Request): Promise<Answer> {
+  // A redirect is never followed, so the token goes nowhere but to the endpoint.
+  const response = await fetch(url, { ...request, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
+  return { status: response.status, location: response.headers.get("location"), text: await response.text() };
+}
+
+function causeOf(error: unknown): unknown {
+  return (error instanceof Error && error.cause) || error;
 }
 
 function errorIn({ status, text }: Answer, url: string): Error {

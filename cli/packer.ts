@@ -1,15 +1,23 @@
 import { dirname, isAbsolute, posix, relative, resolve, sep } from "node:path";
+import { bundleFromArchive, namesArchive, type Unpacked } from "../shared/template/archive.ts";
 import type { Bundle } from "../shared/template/bundle.ts";
 import { Problems } from "../shared/template/diagnostics.ts";
 import { readDocument } from "../shared/template/document.ts";
 import { stringifyJson } from "../shared/template/json.ts";
 import { pack, type WantedFile } from "../shared/template/pack.ts";
 import { EMPTY_MAP, isMap, type ValueMap } from "../shared/template/value.ts";
-import type { Source, Sources } from "./diagnostic-report.ts";
-import { FileReader } from "./files.ts";
+import { printDiagnostics, type Source, type Sources } from "./diagnostic-report.ts";
+import { FileReader, readArchive } from "./files.ts";
 import { type ParameterOptions, readParameters } from "./parameters.ts";
 
 const OVERRIDES_KEY = "(command line)";
+/** Keeps files from the disk apart from those of an archive. */
+const OUTSIDE_ARCHIVE = "(local)";
+
+interface Root {
+  readonly path: string;
+  readonly role: WantedFile["role"];
+}
 
 export interface PackOptions extends ParameterOptions {
   readonly environment?: readonly string[];
@@ -18,47 +26,71 @@ export interface PackOptions extends ParameterOptions {
 export interface Packed {
   readonly bundle: Bundle;
   readonly sources: Sources;
+  /** Those of an archive's hearth.yaml. */
+  readonly settings: Unpacked["settings"];
 }
 
-/** Reads a template, its environments and all that they name. */
+/** Reads a template or an archive, the environments, and all that they name. A bad archive is a Refusal. */
 export async function packFromDisk(file: string, options: PackOptions): Promise<Packed> {
   const reader = new FileReader();
   const parameters = await readParameters(options, reader);
-  const { templateName, environmentFiles, sources } = await readSources(file, options.environment ?? [], reader);
-  const files = new Map([...sources].map(([key, { text }]) => [key, text]));
-  const template = files.get(templateName) ?? "";
-  files.delete(templateName);
-  const bundle = { template, templateName, files, environment: EMPTY_MAP, environmentFiles, parameters };
-  return { bundle: withParametersLast(bundle), sources };
+  const environments = (options.environment ?? []).map((path) => ({ path, role: "environment" as const }));
+  const packed = await (namesArchive(file) ? packArchive : packTemplate)(file, environments, reader);
+  return { ...packed, bundle: withParameters(packed.bundle, parameters) };
 }
 
+async function packTemplate(file: string, environments: readonly Root[], reader: FileReader): Promise<Packed> {
+  const { keys, sources } = await readSources(file, [{ path: file, role: "template" }, ...environments], reader);
+  const [templateName = "", ...environmentFiles] = keys;
+  const files = textsOf(sources);
+  const template = files.get(templateName) ?? "";
+  files.delete(templateName);
+  const bundle = { template, templateName, files, environment: EMPTY_MAP, environmentFiles, parameters: EMPTY_MAP };
+  return { bundle, sources, settings: {} };
+}
+
+async function packArchive(file: string, environments: readonly Root[], reader: FileReader): Promise<Packed> {
+  const { bundle, settings, warnings } = await bundleFromArchive(await readArchive(file), file);
+  const outside = await readSources(file, environments, reader, OUTSIDE_ARCHIVE);
+  const sources = new Map(outside.sources);
+  for (const [key, text] of [[bundle.templateName, bundle.template] as const, ...bundle.files]) {
+    if (typeof text === "string") sources.set(key, { path: `${file}/${key}`, text });
+  }
+  printDiagnostics(warnings, sources);
+  const files = new Map([...bundle.files, ...textsOf(outside.sources)]);
+  const environmentFiles = [...bundle.environmentFiles, ...outside.keys];
+  return { bundle: { ...bundle, files, environmentFiles }, sources, settings };
+}
+
+/** Reads `roots` and all that they name. `keys` are those of the roots, and every key starts from `top`. */
 async function readSources(
   file: string,
-  environments: readonly string[],
+  roots: readonly Root[],
   reader: FileReader,
-): Promise<Pick<Bundle, "templateName" | "environmentFiles"> & { sources: Sources }> {
-  // Until every file is known, keys start from the template's folder.
+  top = "",
+): Promise<{ keys: string[]; sources: Sources }> {
+  // Until every file is known, keys start from the folder of `file`.
   const folder = dirname(resolve(file));
   const keyOf = (path: string): string => relative(folder, path).split(sep).join("/");
-  const given = new Map([file, ...environments].map((path) => [keyOf(path), path]));
+  const given = new Map(roots.map(({ path }) => [keyOf(path), path]));
   const pathOf = (key: string): string =>
     given.get(key) ??
     (isAbsolute(file) || isAbsolute(key) ? resolve(folder, key) : relative(".", resolve(folder, key)));
-  const roots: WantedFile[] = [
-    { key: keyOf(file), role: "template" },
-    ...environments.map((path) => ({ key: keyOf(path), role: "environment" as const })),
-  ];
-  const texts = await pack(roots, (key) =>
+  const wanted = roots.map(({ path, role }) => ({ key: keyOf(path), role }));
+  const texts = await pack(wanted, (key) =>
     given.has(key) ? reader.read(pathOf(key)) : reader.readIfPresent(pathOf(key)),
   );
 
   const prefix = pathFromCommonRoot(folder, texts.keys());
-  const finalKey = (key: string): string => (posix.isAbsolute(key) ? key : posix.join(prefix, key));
+  const finalKey = (key: string): string => (posix.isAbsolute(key) ? key : posix.join(top, prefix, key));
   return {
-    templateName: finalKey(keyOf(file)),
-    environmentFiles: environments.map((path) => finalKey(keyOf(path))),
+    keys: wanted.map(({ key }) => finalKey(key)),
     sources: new Map<string, Source>([...texts].map(([key, text]) => [finalKey(key), { path: pathOf(key), text }])),
   };
+}
+
+function textsOf(sources: Sources): Map<string, string> {
+  return new Map([...sources].map(([key, { text }]) => [key, text]));
 }
 
 /** The way down to `folder` from the highest folder that any of the keys climbs to. */
@@ -71,14 +103,15 @@ function pathFromCommonRoot(folder: string, keys: Iterable<string>): string {
 }
 
 /** The server merges environment files over `parameters`, so a value that must beat one goes in a last such file. */
-function withParametersLast(bundle: Bundle): Bundle {
-  if (bundle.parameters.size === 0) return bundle;
+function withParameters(bundle: Bundle, given: ValueMap): Bundle {
+  if (given.size === 0) return bundle;
   const sections = bundle.environmentFiles.map((key) => parametersIn(bundle.files.get(key) ?? "", key));
-  const overrides = new Map([...bundle.parameters].filter(([name]) => sections.some((section) => section.has(name))));
-  if (overrides.size === 0) return bundle;
+  const overrides = new Map([...given].filter(([name]) => sections.some((section) => section.has(name))));
+  const parameters = new Map([...bundle.parameters, ...given].filter(([name]) => !overrides.has(name)));
+  if (overrides.size === 0) return { ...bundle, parameters };
   return {
     ...bundle,
-    parameters: new Map([...bundle.parameters].filter(([name]) => !overrides.has(name))),
+    parameters,
     files: new Map([...bundle.files, [OVERRIDES_KEY, stringifyJson({ parameters: overrides }, 2)]]),
     environmentFiles: [...bundle.environmentFiles, OVERRIDES_KEY],
   };

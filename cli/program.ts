@@ -4,13 +4,13 @@ import manifest from "../package.json" with { type: "json" };
 const FOOTER = `
 Environment:
   HEARTH_ENDPOINT  the server's URL, up to and including /v1/PROJECT
-  HEARTH_TOKEN     the token to send to it
+  HEARTH_TOKEN     the token to send to it; without one, your AWS credentials are used
   NO_COLOR         turns colour off
 
 Exit codes:
   0  success
-  1  an invalid or missing file, a refused request or a failed operation
-  2  a mistake in the command line
+  1  an invalid or missing file, a refused request, a failed operation, or drift
+  2  a mistake in the command line, or changes under plan --detailed-exitcode
   3  the server is not set or cannot be reached, or it refused the token`;
 
 /** Each command's code is imported when it runs, so that none waits for what another needs. */
@@ -23,6 +23,7 @@ export function createProgram(examplesFolder: string): Command {
     .addHelpText("after", examples("demo", "validate app.yaml", "deploy app app.yaml -P flavor=m1.small"))
     .addHelpText("after", FOOTER);
   addChangingCommands(hearth.commandsGroup("Deploy:"));
+  addActionCommands(hearth.commandsGroup("Operate:"));
   addReadingCommands(hearth.commandsGroup("Inspect:"));
   addSetupCommands(hearth.commandsGroup("Set up:"));
   addHostCommands(hearth.commandsGroup("Run locally:"), examplesFolder);
@@ -36,24 +37,58 @@ function addChangingCommands(hearth: Command): void {
     .addHelpText("after", examples("validate app.yaml", "validate app.yaml -e production.yaml --json"))
     .action(async (file, options) => (await import("./commands/validate.ts")).validate(file, options));
 
-  withTemplate(hearth.command("deploy").argument("<name>", "the new stack's name"))
-    .description("create a stack and show its progress")
-    .option("-y, --yes", "never ask for confirmation")
-    .option("--no-wait", "return as soon as the server has accepted the stack")
-    .option("--json", "print the stack as JSON")
+  withTemplate(hearth.command("plan").argument("<name>", "the stack's name"))
+    .description("show what deploy would change, and change nothing")
+    .option("--detailed-exitcode", "exit 0 if no resource changes, 2 if any does, and 1 on a refusal")
+    .option("--json", "print the plan as JSON")
+    .addHelpText("after", examples("plan app app.yaml -P flavor=m1.large", "plan app app.zip --detailed-exitcode"))
+    .action(async (name, file, options) => (await import("./commands/plan.ts")).plan(name, file, options));
+
+  withWaiting(withTemplate(hearth.command("deploy").argument("<name>", "the stack's name")))
+    .description("create or update a stack and show its progress")
+    .option("-y, --yes", "update without asking for confirmation")
+    .option("--destroy-data", "allow an update that destroys the data on a disk")
+    .option("--rollback", "undo the changes if the operation fails")
+    .option("--no-rollback", "leave a failed operation's changes in place (the default for a new stack)")
+    .option("--timeout <minutes>", "fail if the operation takes longer", wholeNumber(1, 9_999_999))
+    .option("--tag <tag>", "a tag for the stack; repeatable, and replaces those it has", collect)
     .addHelpText(
       "after",
-      examples("deploy app app.yaml -e production.yaml -P flavor=m1.large", "deploy app app.yaml --no-wait --json"),
+      examples("deploy app app.yaml -e production.yaml -P flavor=m1.large", "deploy app app.zip --yes --rollback"),
     )
     .action(async (name, file, options) => (await import("./commands/deploy.ts")).deploy(name, file, options));
 
-  withStack(hearth.command("destroy"))
+  withWaiting(withStack(hearth.command("destroy")))
     .description("delete a stack and its resources")
     .option("-y, --yes", "do not ask for confirmation")
-    .option("--no-wait", "return as soon as the deletion has begun")
-    .option("--json", "print the stack as JSON")
     .addHelpText("after", examples("destroy app", "destroy app --yes"))
     .action(async (stack, options) => (await import("./commands/destroy.ts")).destroy(stack, options));
+}
+
+function addActionCommands(hearth: Command): void {
+  withStack(hearth.command("check"))
+    .description("compare a stack with the cloud, and exit 1 if it has drifted")
+    .option("--json", "print the stack and its drift as JSON")
+    .addHelpText("after", examples("check app"))
+    .action(async (stack, options) => (await import("./commands/check.ts")).check(stack, options));
+
+  withWaiting(withStack(hearth.command("cancel")))
+    .description("stop a running operation and roll it back")
+    .option("--no-rollback", "leave the stack as the operation left it")
+    .addHelpText("after", examples("cancel app", "cancel app --no-rollback"))
+    .action(async (stack, options) => (await import("./commands/cancel.ts")).cancel(stack, options));
+
+  withWaiting(withStack(hearth.command("suspend")))
+    .description("stop a stack's servers")
+    .action(async (stack, options) =>
+      (await import("./commands/suspend.ts")).suspendOrResume("suspend", stack, options),
+    );
+
+  withWaiting(withStack(hearth.command("resume")))
+    .description("start a suspended stack's servers")
+    .action(async (stack, options) =>
+      (await import("./commands/suspend.ts")).suspendOrResume("resume", stack, options),
+    );
 }
 
 function addReadingCommands(hearth: Command): void {
@@ -101,17 +136,34 @@ function addSetupCommands(hearth: Command): void {
     .argument("<file>", "the profile, in YAML or JSON")
     .option("--json", "print the saved profile as JSON")
     .action(async (file, options) => (await import("./commands/profile.ts")).setProfile(file, options));
+  addTokenCommands(hearth.command("token"));
+}
 
-  hearth
-    .command("token")
-    .summary("make a token for a project")
-    .description("Make a token, on the authority of HEARTH_TOKEN if it is set, or else of your AWS credentials.")
-    .option("--project <name>", "the project (default: the one in HEARTH_ENDPOINT)")
+function addTokenCommands(token: Command): void {
+  const project = ["--project <name>", "the project (default: the one in HEARTH_ENDPOINT)"] as const;
+  token
+    .summary("make, list and revoke tokens")
+    .description("Manage tokens, on the authority of HEARTH_TOKEN if it is set, or else of your AWS credentials.")
+    .addHelpText("after", examples("token", "token --role reader --ttl 3600", "token list", "token revoke ID"));
+  token
+    .command("create", { isDefault: true })
+    .description("make a token and print it; this is the default")
+    .option(...project)
     .addOption(new Option("--role <role>", "what it may do").choices(["deployer", "reader"]).default("deployer"))
     .option("--ttl <seconds>", "how long it lasts (default: 12 hours)", wholeNumber(1, Number.MAX_SAFE_INTEGER))
     .option("--json", "print the server's whole answer")
-    .addHelpText("after", examples("token", "token --role reader --ttl 3600"))
-    .action(async (options) => (await import("./commands/token.ts")).token(options));
+    .action(async (options) => (await import("./commands/token.ts")).createToken(options));
+  token
+    .command("list")
+    .description("list a project's tokens that have not expired")
+    .option(...project)
+    .option("--json", "print the tokens as JSON")
+    .action(async (options) => (await import("./commands/token.ts")).listTokens(options));
+  token
+    .command("revoke")
+    .description("end a token at once")
+    .argument("<id>", 'its id, from "hearth token list"')
+    .action(async (id) => (await import("./commands/token.ts")).revokeToken(id));
 }
 
 function addHostCommands(hearth: Command, examplesFolder: string): void {
@@ -121,6 +173,7 @@ function addHostCommands(hearth: Command, examplesFolder: string): void {
     .option("--port <number>", "the port on 127.0.0.1; 0 picks a free one", wholeNumber(0, 65535), 8004)
     .option("--state <dir>", "the folder that keeps the stacks; the same one resumes them", ".hearth")
     .option("--sandbox", "use a simulated cloud, not your AWS account")
+    .option("--watch <dir>", "deploy each <project>/<stack>.yaml or .zip that is put in this folder")
     .addHelpText("after", examples("serve --sandbox", "serve --port 8100 --state ~/stacks"))
     .action(async (options) => (await import("./commands/serve.ts")).serve(options));
 
@@ -134,9 +187,15 @@ function withStack(command: Command): Command {
   return command.argument("<stack>", "the stack's name or id");
 }
 
+function withWaiting(command: Command): Command {
+  return command
+    .option("--no-wait", "return as soon as the server has accepted the request")
+    .option("--json", "print the stack as JSON");
+}
+
 function withTemplate(command: Command): Command {
   return command
-    .argument("<file>", "the template; the files that it names are read too")
+    .argument("<file>", "the template, whose files are read too, or a zip or CSAR")
     .option("-e, --environment <file>", "an environment file; repeatable, and later ones win", collect)
     .option("--parameters <file>", "parameter values in YAML or JSON; they beat environment files", collect)
     .option("-P, --parameter <name=value>", "one parameter's value; repeatable, and beats every file", collect);

@@ -7,7 +7,7 @@ import type { Request } from "./http.ts";
 
 /** Signs a request to API Gateway with the AWS SDK's usual credentials. */
 export async function signed(url: string, request: Request): Promise<Request> {
-  const { protocol, host, hostname, pathname: path } = new URL(url);
+  const { protocol, host, hostname, pathname: path, searchParams } = new URL(url);
   // API Gateway wants its own region, which need not be the caller's default.
   const region =
     /\.execute-api\.([a-z0-9-]+)\.amazonaws\./.exec(hostname)?.[1] ??
@@ -19,12 +19,13 @@ export async function signed(url: string, request: Request): Promise<Request> {
       protocol,
       hostname,
       path,
+      query: Object.fromEntries(searchParams),
       headers: { ...request.headers, host },
     });
     return { ...request, headers };
   } catch (error) {
     throw new Failure(
-      `Cannot sign the request (${messageOf(error)}). Set AWS_PROFILE, or AWS keys and AWS_REGION.`,
+      `HEARTH_TOKEN is not set, and signing in with AWS credentials failed (${messageOf(error)}). Set HEARTH_TOKEN, or AWS_PROFILE, or AWS keys and AWS_REGION.`,
       EXIT.noAccess,
     );
   }

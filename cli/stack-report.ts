@@ -1,4 +1,4 @@
-import { outputsOf, type Stack } from "./api-client.ts";
+import { outputsOf, type Stack } from "./api-types.ts";
 import { stdout, textOf } from "./terminal.ts";
 
 export function printStatus(stack: Stack): void {

@@ -18,7 +18,7 @@ export async function demo(examples: string): Promise<void> {
   const host = await startHost({ port: 0, sandbox: true, token });
   try {
     const api = new ApiClient(`${host.url}/v1/demo`, token);
-    const { stack } = await follow(api, await create(api, "web", packed), stdout);
+    const { stack } = await follow(api, await create(api, "web", packed, {}), stdout);
     if (stack.stack_status !== "CREATE_COMPLETE") throw new Failure(stack.stack_status_reason);
     stdout.line();
     printStatus(stack);

@@ -1,55 +1,87 @@
-import { Refusal } from "../../shared/template/diagnostics.ts";
-import { ApiClient, type StackAddress } from "../api-client.ts";
-import { printDiagnostics } from "../diagnostic-report.ts";
-import { EXIT, Failure } from "../failure.ts";
-import { follow, printFailure } from "../follow.ts";
-import { ApiFailure } from "../http.ts";
+import { ApiClient, type Settings } from "../api-client.ts";
+import type { StackAddress } from "../api-types.ts";
+import { ask, type ConsentOptions, consentToUpdate } from "../consent.ts";
+import { explainRefusal, printDiagnostics } from "../diagnostic-report.ts";
+import { type Operation, report, type WaitOptions } from "../operation.ts";
 import { type Packed, type PackOptions, packFromDisk } from "../packer.ts";
-import { outputRows, printSection, printStatus } from "../stack-report.ts";
-import { printJson, stderr, stdout } from "../terminal.ts";
+import { dataLosses, printPlan } from "../plan-report.ts";
+import { stderr, stdout } from "../terminal.ts";
 
-interface DeployOptions extends PackOptions {
-  readonly wait: boolean;
-  readonly json?: boolean;
+const UNCHANGED = "Nothing was changed.";
+
+interface DeployOptions extends PackOptions, WaitOptions, ConsentOptions {
+  readonly rollback?: boolean;
+  readonly timeout?: number;
+  readonly tag?: readonly string[];
 }
 
 export async function deploy(name: string, file: string, options: DeployOptions): Promise<void> {
-  const packed = await packFromDisk(file, options);
+  const packed = await explainRefusal(packFromDisk(file, options), new Map(), UNCHANGED);
   const api = ApiClient.fromEnvironment();
-  const address = await create(api, name, packed);
-  if (options.wait) await awaitCreation(api, address, options);
-  else if (options.json) printJson((await api.stack(address)).raw);
-  else stdout.line(`Creating ${name}. "hearth events ${name} --follow" shows its progress.`);
+  const existing = await api.lookUp(name);
+  const begun = existing
+    ? await update(api, existing, packed, options)
+    : {
+        address: await create(api, name, packed, settingsIn(options, packed)),
+        doing: "Creating",
+        goal: /^CREATE_COMPLETE$/,
+      };
+  const nextStep = (status: string): string =>
+    status === "ROLLBACK_COMPLETE"
+      ? "the changes were undone. Fix the cause and deploy again."
+      : `fix the cause and deploy again${existing ? "" : `, or run "hearth destroy ${name}" to remove what was made`}.`;
+  await report(api, { ...begun, showsOutputs: true, nextStep }, options);
 }
 
-export async function create(api: ApiClient, name: string, { bundle, sources }: Packed): Promise<StackAddress> {
-  try {
-    const { address, diagnostics } = await api.create(name, bundle);
-    printDiagnostics(diagnostics, sources);
-    return address;
-  } catch (error) {
-    if (error instanceof ApiFailure && error.type === "StackExists") {
-      throw new Failure(`The stack "${name}" already exists. Choose another name, or run "hearth destroy ${name}".`);
-    }
-    if (!(error instanceof Refusal)) throw error;
-    printDiagnostics(error.diagnostics, sources);
-    throw new Failure("The template was refused. Nothing was created.");
-  }
+export async function create(
+  api: ApiClient,
+  name: string,
+  { bundle, sources }: Packed,
+  settings: Settings,
+): Promise<StackAddress> {
+  const { address, diagnostics } = await explainRefusal(
+    api.create(name, bundle, settings),
+    sources,
+    "Nothing was created.",
+  );
+  printDiagnostics(diagnostics, sources);
+  return address;
 }
 
-async function awaitCreation(api: ApiClient, address: StackAddress, { json }: DeployOptions): Promise<void> {
-  const outcome = await follow(api, address, json ? stderr : stdout);
-  const { stack } = outcome;
-  if (json) printJson(stack.raw);
-  if (stack.stack_status !== "CREATE_COMPLETE") {
-    printFailure(
-      outcome,
-      `run "hearth destroy ${address.name}" to remove what was made, fix the cause, and deploy again.`,
-    );
-    process.exitCode = EXIT.failed;
-  } else if (!json) {
-    stdout.line();
-    printStatus(stack);
-    printSection("Outputs", outputRows(stack));
-  }
+async function update(
+  api: ApiClient,
+  address: StackAddress,
+  packed: Packed,
+  options: DeployOptions,
+): Promise<Omit<Operation, "nextStep">> {
+  const { bundle, sources } = packed;
+  const plan = await explainRefusal(api.planUpdate(address, bundle), sources, UNCHANGED);
+  const terminal = options.json ? stderr : stdout;
+  printDiagnostics(plan.diagnostics, sources);
+  printPlan(plan, terminal);
+  terminal.line();
+  const losesData = dataLosses(plan).length > 0;
+  const { destroyData } = await consentToUpdate(
+    address.name,
+    losesData,
+    options,
+    process.stdin.isTTY ? ask : undefined,
+  );
+
+  const settings = settingsIn(options, packed);
+  // Unlike the other settings, tags that a PUT leaves out are removed.
+  const tags = settings.tags ?? (await api.stack(address, { withOutputs: false })).tags ?? [];
+  const after = await api.lastEventId(address);
+  await explainRefusal(api.update(address, bundle, { ...settings, tags }, destroyData), sources, UNCHANGED);
+  return { address, after, doing: "Updating", goal: /^UPDATE_COMPLETE$/ };
+}
+
+/** The command line beats an archive's hearth.yaml. */
+function settingsIn(options: DeployOptions, { settings }: Packed): Settings {
+  const { tag = settings.tags, timeout = settings.timeoutMinutes, rollback = settings.rollsBack } = options;
+  return {
+    tags: tag?.filter(Boolean),
+    timeout_mins: timeout,
+    disable_rollback: rollback === undefined ? undefined : !rollback,
+  };
 }

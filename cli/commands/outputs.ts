@@ -1,6 +1,7 @@
 import { didYouMean } from "../../shared/template/diagnostics.ts";
 import type { Value } from "../../shared/template/value.ts";
-import { ApiClient, type Output, outputsOf, type Stack } from "../api-client.ts";
+import { ApiClient } from "../api-client.ts";
+import { type Output, outputsOf, type Stack } from "../api-types.ts";
 import { Failure } from "../failure.ts";
 import { outputRows } from "../stack-report.ts";
 import { printable, printJson, stderr, stdout, textOf } from "../terminal.ts";

@@ -1,4 +1,5 @@
-import { ApiClient, type Resource, type Stack } from "../api-client.ts";
+import { ApiClient } from "../api-client.ts";
+import type { Resource, Stack } from "../api-types.ts";
 import { outputRows, printSection, printStatus } from "../stack-report.ts";
 import { printJson, stdout, textOf } from "../terminal.ts";
 
@@ -21,6 +22,7 @@ function summaryRows(stack: Stack): string[][] {
     Id: stack.id,
     Created: stack.creation_time,
     Updated: stack.updated_time,
+    Tags: stack.tags?.join(", "),
     Description: stack.description?.trim().replace(/\s+/g, " "),
   };
   return Object.entries(facts).flatMap(([label, text]) => (text ? [[label, text]] : []));

@@ -1,35 +1,41 @@
-import type { ValueMap } from "../../shared/template/value.ts";
-import { fieldsOf } from "../api-client.ts";
-import { Failure } from "../failure.ts";
-import { ApiFailure, bodyOf, endpointFromEnvironment, type Request, send, tokenFromEnvironment } from "../http.ts";
-import { signed } from "../sigv4.ts";
-import { printJson, stdout } from "../terminal.ts";
+import { fieldOf, type Item, listOf } from "../api-types.ts";
+import { bodyOf, endpointFromEnvironment } from "../http.ts";
+import { printable, printJson, stderr, stdout } from "../terminal.ts";
+import { callTokens, mint, projectIn } from "../tokens.ts";
 
-interface TokenOptions {
+interface ListOptions {
   readonly project?: string;
-  readonly role: string;
-  readonly ttl?: number;
   readonly json?: boolean;
 }
 
-const ADVICE = {
-  token: "HEARTH_TOKEN cannot make tokens here. Unset it to sign with your AWS credentials.",
-  aws: 'Your AWS credentials need execute-api:Invoke on POST /tokens. For "hearth serve", set its HEARTH_TOKEN.',
-};
+interface CreateOptions extends ListOptions {
+  readonly role: string;
+  readonly ttl?: number;
+}
 
-export async function token({ project, role, ttl, json }: TokenOptions): Promise<void> {
+interface ListedToken extends Item {
+  readonly role: string;
+  readonly expires_at: string;
+}
+
+export async function createToken({ project, role, ttl, json }: CreateOptions): Promise<void> {
   const endpoint = endpointFromEnvironment();
-  const url = new URL("../tokens", endpoint).href;
-  const ownProject = decodeURIComponent(endpoint.slice(endpoint.lastIndexOf("/") + 1));
-  const body = JSON.stringify({ project: project ?? ownProject, role, ttl_seconds: ttl });
-  const current = tokenFromEnvironment();
-  const headers = { "content-type": "application/json", ...(current && { "x-auth-token": current }) };
-  const request: Request = { method: "POST", headers, body };
-  const answer = await send(url, current ? request : await signed(url, request)).catch((error) => {
-    if (!(error instanceof ApiFailure && [401, 403].includes(error.status))) throw error;
-    throw new Failure(`The server refused to make a token. ${current ? ADVICE.token : ADVICE.aws}`, error.exitCode);
-  });
-  const minted = fieldsOf<{ token: string; raw: ValueMap }>(bodyOf(answer));
+  const minted = await mint(endpoint, { project: project ?? projectIn(endpoint), role, ttl_seconds: ttl });
   if (json) printJson(minted.raw);
   else stdout.line(minted.token);
+}
+
+export async function listTokens({ project, json }: ListOptions): Promise<void> {
+  const endpoint = endpointFromEnvironment();
+  const query = `?project=${encodeURIComponent(project ?? projectIn(endpoint))}`;
+  const listed = fieldOf(bodyOf(await callTokens(endpoint, "GET", query)), "tokens");
+  if (json) return printJson(listed);
+  const rows = listOf<ListedToken>(listed).map((token) => [token.id, token.role, token.expires_at]);
+  if (rows.length === 0) stderr.line('There are no tokens. "hearth token" makes one.');
+  else stdout.table([["ID", "ROLE", "EXPIRES"], ...rows]);
+}
+
+export async function revokeToken(id: string): Promise<void> {
+  await callTokens(endpointFromEnvironment(), "DELETE", `/${encodeURIComponent(id)}`);
+  stdout.line(`Revoked ${printable(id)}.`);
 }

@@ -1,5 +1,5 @@
 import { validate as check } from "../../shared/engine/validate.ts";
-import type { Diagnostic, Severity } from "../../shared/template/diagnostics.ts";
+import { type Diagnostic, Refusal, type Severity } from "../../shared/template/diagnostics.ts";
 import { printDiagnostics, type Sources, withUserPath } from "../diagnostic-report.ts";
 import { EXIT } from "../failure.ts";
 import { FileFailure } from "../files.ts";
@@ -37,8 +37,10 @@ async function examine(file: string, options: ValidateOptions): Promise<Report> 
     const { program, resources, diagnostics } = await check(bundle);
     return { dialect: program?.template.dialect ?? null, resources, diagnostics, sources };
   } catch (error) {
-    if (!(error instanceof FileFailure && options.json)) throw error;
-    return { dialect: null, resources: [], diagnostics: [error.diagnostic], sources: new Map() };
+    const unread = { dialect: null, resources: [], sources: new Map() };
+    if (error instanceof Refusal) return { ...unread, diagnostics: error.diagnostics };
+    if (error instanceof FileFailure && options.json) return { ...unread, diagnostics: [error.diagnostic] };
+    throw error;
   }
 }
 

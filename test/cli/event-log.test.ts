@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fieldsOf, type StackEvent } from "../../cli/api-client.ts";
+import { fieldsOf, type StackEvent } from "../../cli/api-types.ts";
 import { EventLog } from "../../cli/event-log.ts";
 import { Terminal } from "../../cli/terminal.ts";
 import { toValue } from "../../shared/template/value.ts";
@@ -22,11 +22,11 @@ function logOf(
     };
     log.print(fieldsOf<StackEvent>(toValue(event)));
   }
-  return { lines, rootCause: log.rootCause };
+  return { lines, causes: log.causes };
 }
 
 test("a nested resource is named by its path, and its failure is the root cause", () => {
-  const { lines, rootCause } = logOf([
+  const { lines, causes } = logOf([
     ["app", "tier", "child-id", "CREATE_IN_PROGRESS", "state changed"],
     ["child", "db", null, "CREATE_FAILED", "No capacity"],
     ["child", "child", "child-id", "CREATE_FAILED", "db failed"],
@@ -39,7 +39,18 @@ test("a nested resource is named by its path, and its failure is the root cause"
     "T CREATE_FAILED tier db failed\n",
     "T CREATE_FAILED app tier failed\n",
   ]);
-  expect(rootCause).toEqual({ name: "tier.db", reason: "No capacity" });
+  expect(causes).toEqual([{ name: "tier.db", reason: "No capacity" }]);
+});
+
+test("a cause outlasts a rollback, but not the start of another operation", () => {
+  const { causes } = logOf([
+    ["app", "db", null, "CREATE_FAILED", "Of an earlier operation"],
+    ["app", "app", "app-id", "UPDATE_IN_PROGRESS"],
+    ["app", "app", "app-id", "UPDATE_FAILED", "Timed out"],
+    ["app", "app", "app-id", "ROLLBACK_IN_PROGRESS"],
+    ["app", "app", "app-id", "ROLLBACK_COMPLETE"],
+  ]);
+  expect(causes).toEqual([{ name: "app", reason: "Timed out" }]);
 });
 
 test("text from a template cannot steer the terminal", () => {

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { folderWith, hearth, hot } from "./support.ts";
+import { folderWith, hearthHere, hot } from "./support.ts";
 
 const TYPO = hot("outputs:\n  out:\n    value: {get_param: ghost}");
 
 test("validate accepts the example with its environment", async () => {
   const example = ["examples/web-server/template.yaml", "-e", "examples/web-server/production.yaml"];
-  const { code, stdout } = await hearth(["validate", ...example, "--json"]);
+  const { code, stdout } = await hearthHere(["validate", ...example, "--json"]);
   expect(JSON.parse(stdout)).toEqual({
     valid: true,
     dialect: "hot",
@@ -18,7 +18,7 @@ test("validate accepts the example with its environment", async () => {
 
 test("a diagnostic has a path from the user's directory, the source line and a caret", async () => {
   const folder = folderWith({ "app/main.yaml": TYPO.replaceAll("\n", "\r\n"), "work/env.yaml": "parameters: {}" });
-  const { code, stdout, stderr } = await hearth(["validate", "../app/main.yaml", "-e", "env.yaml"], {
+  const { code, stdout, stderr } = await hearthHere(["validate", "../app/main.yaml", "-e", "env.yaml"], {
     cwd: join(folder, "work"),
   });
   const [heading, source, caret] = stderr.split("\n");
@@ -34,14 +34,14 @@ test("the source line leaves out a hidden parameter's value", async () => {
       "parameters:\n  password: {type: string, hidden: true, default: hunter2, constraints: [{length: {min: 12}}]}",
     ),
   });
-  const { stderr } = await hearth(["validate", "main.yaml"], { cwd });
+  const { stderr } = await hearthHere(["validate", "main.yaml"], { cwd });
   expect(stderr).toMatch(/\n {2}3 \| +\w+: \.{3}\n/);
   expect(stderr).not.toContain("hunter2");
 });
 
 test("a missing file is reported at the line that names it", async () => {
   const cwd = folderWith({ "app/main.yaml": hot("outputs:\n  out: {value: {get_file: gone.sh}}") });
-  const { stdout } = await hearth(["validate", "app/main.yaml", "--json"], { cwd });
+  const { stdout } = await hearthHere(["validate", "app/main.yaml", "--json"], { cwd });
   expect(JSON.parse(stdout)).toMatchObject({
     valid: false,
     diagnostics: [{ severity: "error", code: "MissingFile", file: "app/main.yaml", line: 3 }],
@@ -50,7 +50,7 @@ test("a missing file is reported at the line that names it", async () => {
 
 test("validate --json gives a verdict even if the template cannot be read", async () => {
   const cwd = folderWith({ "main.yaml": Buffer.from(`\uFEFF${TYPO}`, "utf16le") });
-  const { code, stdout } = await hearth(["validate", "main.yaml", "--json"], { cwd });
+  const { code, stdout } = await hearthHere(["validate", "main.yaml", "--json"], { cwd });
   expect(JSON.parse(stdout)).toMatchObject({ valid: false, diagnostics: [{ code: "NotUtf8", file: "main.yaml" }] });
   expect(code).toBe(1);
 });
@@ -60,16 +60,17 @@ test.each([
   [["validate", "nowhere.yaml", "-P", "size"], {}, 2, "-P takes NAME=VALUE"],
   [["list"], {}, 3, "HEARTH_ENDPOINT is not set"],
   [["list"], { HEARTH_ENDPOINT: "http://127.0.0.1:9" }, 3, "must look like https://HOST/v1/PROJECT"],
-  [["list"], { HEARTH_ENDPOINT: "http://127.0.0.1:9/v1/p" }, 3, "HEARTH_TOKEN is not set"],
+  [["plan", "app", "nowhere.zip"], {}, 1, 'There is no file "nowhere.zip"'],
 ])("%j with %j fails in one line", async (args, env, exitCode, message) => {
-  const { code, stdout, stderr } = await hearth(args, { env });
+  const { code, stdout, stderr } = await hearthHere(args, { env });
   expect(stderr).toMatch(/^error: .*\n$/);
   expect(stderr).toContain(message);
   expect([code, stdout]).toEqual([exitCode, ""]);
 });
 
 test("help succeeds, and a mistyped command is a usage error", async () => {
-  const [help, mistake] = await Promise.all([hearth(["deploy", "--help"]), hearth(["deplyo"])]);
+  const help = await hearthHere(["deploy", "--help"]);
+  const mistake = await hearthHere(["deplyo"]);
   expect(help).toMatchObject({ code: 0, stdout: expect.stringContaining("Examples:\n  hearth deploy") });
   expect(mistake).toMatchObject({ code: 2, stderr: expect.stringContaining("Did you mean deploy?") });
 });

@@ -1,6 +1,7 @@
+import { strToU8, zipSync } from "fflate";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Host, startHost } from "../../local/host.ts";
-import { folderWith, hearth, hot } from "./support.ts";
+import { folderWith, hearth, hearthHere, hot } from "./support.ts";
 
 const TOKEN = "cli-test-token-0123456789";
 const ECHO = hot(`
@@ -16,6 +17,13 @@ outputs:
   all: {value: {get_attr: [all, value]}}
   big: {value: 9007199254740993}
   word: {value: {get_param: a}}`);
+const SERVER = hot(
+  "resources:\n  server: {type: OS::Nova::Server, properties: {image: ubuntu-22.04, flavor: m1.small}}",
+);
+const NETWORK = hot(`
+resources:
+  net: {type: OS::Neutron::Net}
+  subnet: {type: OS::Neutron::Subnet, properties: {network: {get_resource: net}, cidr: 10.0.0.0/24}}`);
 
 let host: Host;
 beforeAll(async () => {
@@ -26,8 +34,10 @@ afterAll(() => host.close());
 /** The CLI in a folder with these files, pointed at a project of its own. */
 function project(name: string, files = {}) {
   const cwd = folderWith(files);
-  return (line: string, { input = "", token = TOKEN } = {}) =>
-    hearth(line.split(" "), { cwd, input, env: { HEARTH_ENDPOINT: `${host.url}/v1/${name}`, HEARTH_TOKEN: token } });
+  return (line: string, { input, token = TOKEN }: { input?: string; token?: string } = {}) => {
+    const options = { cwd, env: { HEARTH_ENDPOINT: `${host.url}/v1/${name}`, HEARTH_TOKEN: token } };
+    return input === undefined ? hearthHere(line.split(" "), options) : hearth(line.split(" "), { ...options, input });
+  };
 }
 
 test("a stack is deployed, read and destroyed", async () => {
@@ -42,21 +52,19 @@ test("a stack is deployed, read and destroyed", async () => {
   expect(deployed.stdout).toContain('all   ["env","file","flag"]');
   expect(deployed.stdout).not.toContain("\x1b");
 
-  const [listed, shown, outputs, word, events, again, unconfirmed] = await Promise.all([
-    run("list"),
-    run("show echo"),
-    run("outputs echo --json"),
-    run("outputs echo word"),
-    run("events echo --json"),
-    run("deploy echo echo.yaml"),
-    run("destroy echo"),
-  ]);
+  const listed = await run("list");
+  const shown = await run("show echo");
+  const outputs = await run("outputs echo --json");
+  const word = await run("outputs echo word");
+  const events = await run("events echo --json");
+  const again = await run("deploy echo echo.yaml", { input: "y\n" });
+  const unconfirmed = await run("destroy echo", { input: "" });
   expect(listed.stdout).toMatch(/^NAME +STATUS.*\necho +CREATE_COMPLETE.*\n$/);
   expect(shown.stdout).toMatch(/all +OS::Heat::Value +CREATE_COMPLETE/);
   expect(outputs.stdout).toContain('"big": 9007199254740993');
   expect(word.stdout).toBe("env\n");
   expect(JSON.parse(events.stdout).at(-1)).toMatchObject({ resource_name: "echo", resource_status: "CREATE_COMPLETE" });
-  expect(again).toMatchObject({ code: 1, stderr: expect.stringContaining('"echo" already exists') });
+  expect(again).toMatchObject({ code: 1, stderr: expect.stringMatching(/Nothing was changed.*pass --yes\./) });
   expect(unconfirmed).toMatchObject({ code: 1, stderr: expect.stringContaining("Nothing was deleted") });
 
   const destroyed = await run("destroy echo", { input: "y\n" });
@@ -85,14 +93,11 @@ test("a refused template is explained at its source, and creates nothing", async
 
 test("a failed deployment ends with its root cause and a next step", async () => {
   const run = project("failing", {
-    "fails.yaml": hot(`
-resources:
-  net: {type: OS::Neutron::Net}
-  subnet: {type: OS::Neutron::Subnet, properties: {network: {get_resource: net}, cidr: 10.0.0.0/24}}`),
+    "fails.yaml": NETWORK,
   });
   host.sandbox?.inject({ action: "CreateSubnet", fault: { code: "SubnetLimitExceeded", message: "Too many subnets" } });
   const { code, stdout, stderr } = await run("deploy fails fails.yaml --json");
-  expect(stderr).toMatch(/\nCause: subnet: .*Too many subnets.*\nNext: run "hearth destroy fails"/);
+  expect(stderr).toMatch(/\nCause: subnet: .*Too many subnets.*\nNext: .*"hearth destroy fails"/);
   expect(JSON.parse(stdout).stack_status).toBe("CREATE_FAILED");
   expect(code).toBe(1);
 });
@@ -104,14 +109,104 @@ test("a profile is set from YAML and read back", async () => {
   expect(JSON.parse((await run("profile get")).stdout)).toEqual({ flavors: { "m1.small": "t3.micro" } });
 });
 
-test("a reader's token lists but does not deploy, and a wrong one does neither", async () => {
+test("a reader's token lists but does not deploy, and a wrong or revoked one does neither", async () => {
   const run = project("roles", { "echo.yaml": ECHO });
   const token = (await run("token --role reader --ttl 600")).stdout.trim();
-  const [listed, deployed, wrong] = await Promise.all([
-    run("list", { token }),
-    run("deploy echo echo.yaml", { token }),
-    run("list", { token: "not-the-token" }),
-  ]);
+  const tokens = await run("token list");
+  const listed = await run("list", { token });
+  const deployed = await run("deploy echo echo.yaml", { token });
+  const wrong = await run("list", { token: "not-the-token" });
   expect([listed.code, deployed.code, wrong.code]).toEqual([0, 3, 3]);
   expect(wrong.stderr).toMatch(/^error: HEARTH_TOKEN is wrong or has expired.*\n$/);
+
+  const [, id] = /^ID +ROLE +EXPIRES\n(\S+) +reader +\S+\n$/.exec(tokens.stdout) ?? [];
+  expect((await run(`token revoke ${id}`)).code).toBe(0);
+  expect((await run("list", { token })).code).toBe(3);
+});
+
+test("an update is planned, needs consent to destroy data, and keeps the stack's tags", async () => {
+  const run = project("updating", {
+    "server.yaml": SERVER,
+    "none.yaml": hot("resources: {}"),
+  });
+  expect((await run("deploy app server.yaml --tag blue --timeout 7")).code).toBe(0);
+  const fresh = await run("plan other server.yaml --json");
+  const same = await run("plan app server.yaml --detailed-exitcode");
+  const changed = await run("plan app none.yaml --detailed-exitcode");
+  const refused = await run("deploy app none.yaml --yes");
+  expect(JSON.parse(fresh.stdout)).toMatchObject({
+    action: "create",
+    resource_changes: { added: [{ path: ["server"] }] },
+  });
+  expect(same).toMatchObject({ code: 0, stdout: "Plan: no resource changes.\n" });
+  expect(changed).toMatchObject({
+    code: 2,
+    stdout: expect.stringMatching(/will be deleted.*destroys data:\n {2}server: /s),
+  });
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("pass --destroy-data") });
+
+  const { stdout } = await run("deploy app none.yaml --yes --destroy-data --json");
+  expect(JSON.parse(stdout)).toMatchObject({ stack_status: "UPDATE_COMPLETE", tags: ["blue"], timeout_mins: 7 });
+});
+
+test("an archive is deployed, and a rolled-back update of it reports its nested cause", async () => {
+  const entries = {
+    "hearth.yaml": "template: main.yaml\nrollback: true\nparameters: {servers: 0}",
+    "main.yaml": hot(`
+parameters: {servers: {type: number}}
+resources:
+  tier:
+    type: OS::Heat::ResourceGroup
+    properties: {count: {get_param: servers}, resource_def: {type: server.yaml}}`),
+    "server.yaml": SERVER,
+  };
+  const archive = zipSync(Object.fromEntries(Object.entries(entries).map(([name, text]) => [name, strToU8(text)])));
+  const run = project("zipped", { "app.zip": archive, "more.yaml": "parameters: {servers: 1}" });
+  expect((await run("deploy app app.zip")).code).toBe(0);
+
+  host.sandbox?.inject({
+    action: "RunInstances",
+    fault: { code: "InstanceLimitExceeded", message: "Too many servers" },
+  });
+  const { code, stdout, stderr } = await run("deploy app app.zip -e more.yaml --yes");
+  expect(stdout).toMatch(/CREATE_IN_PROGRESS +tier\.0\.server\n.*ROLLBACK_COMPLETE +app\n$/s);
+  expect(stderr).toMatch(/app: ROLLBACK_COMPLETE\nCause: tier\.0\.server: .*Too many servers/);
+  expect(code).toBe(1);
+});
+
+test("a stack is suspended, resumed and checked", async () => {
+  const run = project("paused", { "echo.yaml": ECHO });
+  await run("deploy app echo.yaml");
+  expect(await run("suspend app")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/app: SUSPEND_COMPLETE\n$/),
+  });
+  expect(await run("resume app")).toMatchObject({ code: 0, stdout: expect.stringMatching(/app: RESUME_COMPLETE\n$/) });
+  expect(await run("check app")).toMatchObject({ code: 0, stdout: expect.stringContaining("The cloud matches") });
+});
+
+test("check names what has gone from the cloud", async () => {
+  const run = project("operated", {
+    "net.yaml": NETWORK,
+  });
+  const [, id] = /CREATE_COMPLETE +subnet +(\S+)/.exec((await run("deploy app net.yaml")).stdout) ?? [];
+  host.sandbox?.call("DeleteSubnet", { SubnetId: id });
+  const { code, stdout } = await run("check app");
+  expect(stdout).toMatch(new RegExp(`app: CHECK_FAILED\\n\\nDrift\\n {2}subnet .*${id}`));
+  expect(code).toBe(1);
+});
+
+test.each([
+  ["cancel app --json", "ROLLBACK_COMPLETE"],
+  ["cancel app --no-rollback --json", "UPDATE_FAILED"],
+])("%s leaves the stack in %s", async (line, status) => {
+  const run = project(status, {
+    "none.yaml": hot("resources: {}"),
+    "one.yaml": hot("resources: {one: {type: OS::Heat::None}}"),
+    "pause.yaml": "resource_registry: {resources: {one: {hooks: pre-create}}}",
+  });
+  await run("deploy app none.yaml");
+  await run("deploy app one.yaml -e pause.yaml --yes --no-wait");
+  const { code, stdout } = await run(line);
+  expect([code, JSON.parse(stdout).stack_status]).toEqual([0, status]);
 });

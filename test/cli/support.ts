@@ -3,7 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
+import { run } from "../../cli/run.ts";
 
 const BIN = fileURLToPath(new URL("../../dist/hearth.js", import.meta.url));
 
@@ -13,8 +14,30 @@ interface Options {
   input?: string;
 }
 
+const UNSET = { HEARTH_ENDPOINT: "", HEARTH_TOKEN: "", HEARTH_DEBUG: "" };
+
 function environment(env = {}) {
-  return { ...process.env, HEARTH_ENDPOINT: "", HEARTH_TOKEN: "", HEARTH_DEBUG: "", ...env };
+  return { ...process.env, ...UNSET, ...env };
+}
+
+/** Runs a command in this process, which is much quicker than starting one. Only one may run at a time. */
+export async function hearthHere(args: string[], { cwd = ".", env }: Omit<Options, "input"> = {}) {
+  const before = process.cwd();
+  const out = vi.spyOn(process.stdout, "write").mockReturnValue(true);
+  const err = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  const written = (spy: typeof out) => spy.mock.calls.map(([chunk]) => chunk).join("");
+  for (const [name, value] of Object.entries({ ...UNSET, TERM: "dumb", ...env })) vi.stubEnv(name, value);
+  process.chdir(cwd);
+  try {
+    await run(args, join(before, "examples"));
+    return { code: process.exitCode ?? 0, stdout: written(out), stderr: written(err) };
+  } finally {
+    process.exitCode = undefined;
+    process.chdir(before);
+    vi.unstubAllEnvs();
+    out.mockRestore();
+    err.mockRestore();
+  }
 }
 
 /** Runs the built CLI to its end. */

@@ -1,0 +1,51 @@
+import { createInterface } from "node:readline";
+import { Failure } from "./failure.ts";
+import { stderr } from "./terminal.ts";
+
+export type Ask = (question: string) => Promise<string>;
+
+export interface ConsentOptions {
+  readonly yes?: boolean;
+  readonly destroyData?: boolean;
+}
+
+/** The end of the input is an empty answer. */
+export async function ask(question: string): Promise<string> {
+  process.stderr.write(question);
+  const lines = createInterface({ input: process.stdin, terminal: false });
+  const { value } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (value === undefined || !process.stdin.isTTY) stderr.line();
+  return value?.trim() ?? "";
+}
+
+export function isYes(answer: string): boolean {
+  return /^y(es)?$/i.test(answer);
+}
+
+/** Fails unless the user agrees to the update, and says whether it may destroy data. `askUser` needs a terminal. */
+export async function consentToUpdate(
+  name: string,
+  losesData: boolean,
+  { yes, destroyData = false }: ConsentOptions,
+  askUser: Ask | undefined,
+): Promise<{ destroyData: boolean }> {
+  const lacksConsent = losesData && !destroyData;
+  if (yes) {
+    if (lacksConsent) throw declined("This update destroys data. To allow that, pass --destroy-data.");
+  } else if (!askUser) {
+    const flags = lacksConsent ? "--yes, and --destroy-data to let it destroy data" : "--yes";
+    throw declined(`There is no terminal to ask on. To update "${name}", pass ${flags}.`);
+  } else if (lacksConsent) {
+    const answer = await askUser(`To update "${name}" and destroy this data, type the stack's name: `);
+    if (answer !== name) throw declined("That is not the stack's name.");
+    return { destroyData: true };
+  } else if (!isYes(await askUser(`Update the stack "${name}"? [y/N] `))) {
+    throw declined('To go ahead, answer "y" or pass --yes.');
+  }
+  return { destroyData };
+}
+
+function declined(reason: string): Failure {
+  return new Failure(`Nothing was changed. ${reason}`);
+}

@@ -1,0 +1,21 @@
+import { CommanderError } from "commander";
+import { EXIT, Failure, messageOf } from "./failure.ts";
+import { createProgram } from "./program.ts";
+import { printable, stderr } from "./terminal.ts";
+
+/** Carries out a command line, and sets the process's exit code. */
+export async function run(args: readonly string[], examplesFolder: string): Promise<void> {
+  try {
+    await createProgram(examplesFolder).parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = report(error);
+  }
+}
+
+function report(error: unknown): number {
+  // Commander has already printed the help, the version or what was wrong.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+  stderr.line(`${stderr.paint("red", "error:")} ${printable(messageOf(error))}`);
+  if (process.env.HEARTH_DEBUG) console.error(error);
+  return error instanceof Failure ? error.exitCode : EXIT.failed;
+}
