@@ -1,5 +1,5 @@
-import { Declarations } from "../../shared/dialects/hot/declarations.ts";
-import { readEnvironment } from "../../shared/dialects/hot/environment.ts";
+import { Declarations } from "../../shared/dialects/heat/declarations.ts";
+import { readEnvironment } from "../../shared/dialects/heat/environment.ts";
 import type { Ports } from "../../shared/engine/ports.ts";
 import type { StackRecord, State } from "../../shared/engine/state.ts";
 import type { Bundle } from "../../shared/template/bundle.ts";

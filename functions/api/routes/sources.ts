@@ -1,4 +1,4 @@
-import { VERSION_KEYS } from "../../../shared/dialects/hot/all-versions.ts";
+import { VERSION_KEYS } from "../../../shared/dialects/heat/all-versions.ts";
 import { stringifyJson } from "../../../shared/template/json.ts";
 import { identical, toValue, type ValueMap } from "../../../shared/template/value.ts";
 import { addressedStack, type Found } from "../find-stack.ts";

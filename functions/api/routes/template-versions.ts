@@ -1,5 +1,5 @@
-import { VERSIONS } from "../../../shared/dialects/hot/all-versions.ts";
-import type { Version } from "../../../shared/dialects/hot/version-table.ts";
+import { VERSIONS } from "../../../shared/dialects/heat/all-versions.ts";
+import type { Version } from "../../../shared/dialects/heat/version-table.ts";
 import { didYouMean } from "../../../shared/template/diagnostics.ts";
 import { ApiError } from "../errors.ts";
 import type { Reply } from "../reply.ts";

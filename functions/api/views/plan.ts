@@ -55,7 +55,7 @@ function changeView(change: ResourceChange, { root }: State, stackId: string): V
     creation_time: isNew ? null : timeText(record.createdAt),
     properties: masked(record.properties, record.secretProperties),
     metadata: metadataView(record),
-    // A rehearsal only assumes attributes, such as a random string's value.
+    // A rehearsal only assumes what the attributes will be.
     attributes: {},
     path,
     changes: change.properties.map(propertyView),
