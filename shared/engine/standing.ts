@@ -30,7 +30,8 @@ export function tell(ledger: Ledger, record: ResourceRecord, reason: string): vo
     stackName: stack.name,
     ancestors: ancestorsOf(ledger, stack),
     resourceName: record.name,
-    physicalId: record.physicalId,
+    // As in Heat, the name stands in until there is an id. Clients tell from it which resource a nested stack is behind.
+    physicalId: record.physicalId ?? record.physicalName,
     resourceType: record.type,
     action: record.action,
     status: record.status,

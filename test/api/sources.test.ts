@@ -61,6 +61,12 @@ test("a nested stack is found by name, and has its own template and parameters",
   expect((await get("/stacks/preview-kid-0123456789ab")).code).toBe(404);
 });
 
+test("a resource's first event names the stack behind it, which is how clients build paths", async () => {
+  const { events } = await get("/stacks/preview/events?nested_depth=1&sort_dir=asc");
+  const { physical_resource_id } = events.find(({ resource_name }) => resource_name === "kid");
+  expect(events.map(({ resource_name }) => resource_name)).toContain(physical_resource_id);
+});
+
 test("validation describes nested templates on request", async () => {
   const body = { template: TEMPLATE, ...extra };
   expect((await world.call("POST", "/validate", body)).json).not.toHaveProperty("NestedParameters");
