@@ -3,8 +3,8 @@ import type { Bundle } from "../template/bundle.ts";
 import type { Problems } from "../template/diagnostics.ts";
 import { type Document, refuseUnknowns } from "../template/document.ts";
 import type { ValueMap } from "../template/value.ts";
-import { VERSION_KEYS } from "./hot/all-versions.ts";
-import { compileHeat } from "./hot/program.ts";
+import { VERSION_KEYS } from "./heat/all-versions.ts";
+import { compileHeat } from "./heat/program.ts";
 import { hint, readMapDocument } from "./shape.ts";
 
 interface Dialect {

@@ -1,7 +1,7 @@
 import type { Bundle } from "../template/bundle.ts";
 import { Problems } from "../template/diagnostics.ts";
 import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../template/value.ts";
-import { readEnvironment } from "./hot/environment.ts";
+import { readEnvironment } from "./heat/environment.ts";
 import { readMapDocument } from "./shape.ts";
 
 /** What a PATCH brings. */

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { namesTemplate } from "../dialects/files.ts";
-import { VERSION_KEYS } from "../dialects/hot/all-versions.ts";
+import { VERSION_KEYS } from "../dialects/heat/all-versions.ts";
 import { referencedFiles } from "../dialects/references.ts";
 import { blocksDeployment, type Diagnostic, Problems, Refusal } from "./diagnostics.ts";
 import { readDocument } from "./document.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { equalityKey } from "../../shared/dialects/hot/functions/equality-key.ts";
+import { equalityKey } from "../../shared/dialects/heat/functions/equality-key.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { sizeBudget } from "../../shared/template/budget.ts";
 import { evaluate } from "../../shared/template/expression.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { VERSIONS } from "../../shared/dialects/hot/all-versions.ts";
+import { VERSIONS } from "../../shared/dialects/heat/all-versions.ts";
 import { run } from "./harness.ts";
 
 const reference = readFileSync(new URL("../../docs/language.md", import.meta.url), "utf8");

@@ -2,8 +2,8 @@ import type { Inputs } from "../../template/blueprint.ts";
 import type { Document } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
 import type { ValueMap } from "../../template/value.ts";
-import type { WrittenConstraint } from "../hot/constraints.ts";
-import type { Dialect } from "../hot/version-table.ts";
+import type { WrittenConstraint } from "../heat/constraints.ts";
+import type { Dialect } from "../heat/version-table.ts";
 import { field } from "../shape.ts";
 
 export const CFN: Dialect = {

@@ -2,17 +2,17 @@ import { didYouMean, TemplateError } from "../../template/diagnostics.ts";
 import { selectEntry } from "../../template/path.ts";
 import { toText } from "../../template/text.ts";
 import { isMap, type Value, type ValueList } from "../../template/value.ts";
-import type { Macro } from "../hot/expressions.ts";
+import type { Macro } from "../heat/expressions.ts";
 import {
   expectList,
   expectString,
   type FunctionDefinition,
   invalidArgument,
   writtenItems,
-} from "../hot/functions/definition.ts";
-import { getAttrThenSelect } from "../hot/functions/get-attr.ts";
-import { getParam } from "../hot/functions/get-param.ts";
-import { getResource } from "../hot/functions/get-resource.ts";
+} from "../heat/functions/definition.ts";
+import { getAttrThenSelect } from "../heat/functions/get-attr.ts";
+import { getParam } from "../heat/functions/get-param.ts";
+import { getResource } from "../heat/functions/get-resource.ts";
 
 export const ref: Macro = {
   description: "Gives the id of a resource, or else the value of a parameter.",

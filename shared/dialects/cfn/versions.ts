@@ -1,12 +1,12 @@
-import { and, areEqual, ifElse, notInList, or } from "../hot/condition-functions.ts";
-import { fnBase64 } from "../hot/functions/fn-base64.ts";
-import { fnJoin } from "../hot/functions/fn-join.ts";
-import { fnMemberListToMap } from "../hot/functions/fn-member-list-to-map.ts";
-import { fnReplace } from "../hot/functions/fn-replace.ts";
-import { fnResourceFacade } from "../hot/functions/fn-resource-facade.ts";
-import { fnSelect } from "../hot/functions/fn-select.ts";
-import { fnSplit } from "../hot/functions/fn-split.ts";
-import { tabulate } from "../hot/version-table.ts";
+import { and, areEqual, ifElse, notInList, or } from "../heat/condition-functions.ts";
+import { fnBase64 } from "../heat/functions/fn-base64.ts";
+import { fnJoin } from "../heat/functions/fn-join.ts";
+import { fnMemberListToMap } from "../heat/functions/fn-member-list-to-map.ts";
+import { fnReplace } from "../heat/functions/fn-replace.ts";
+import { fnResourceFacade } from "../heat/functions/fn-resource-facade.ts";
+import { fnSelect } from "../heat/functions/fn-select.ts";
+import { fnSplit } from "../heat/functions/fn-split.ts";
+import { tabulate } from "../heat/version-table.ts";
 import { CFN, CONSTRAINT_KEYS } from "./dialect.ts";
 import { findInMap, getAtt, getAZs, parameterRef, ref } from "./functions.ts";
 

@@ -1,9 +1,9 @@
 import type { Document } from "../../template/document.ts";
 import { isList, isTruthy, type ValueMap } from "../../template/value.ts";
+import { CONSTRAINTS, CUSTOM_CONSTRAINT, type WrittenConstraint } from "../heat/constraints.ts";
+import type { Context } from "../heat/context.ts";
+import type { Dialect } from "../heat/version-table.ts";
 import { asMap, checkKeys, field, wrongKind } from "../shape.ts";
-import { CONSTRAINTS, CUSTOM_CONSTRAINT, type WrittenConstraint } from "./constraints.ts";
-import type { Context } from "./context.ts";
-import type { Dialect } from "./version-table.ts";
 
 export const HOT: Dialect = {
   name: "hot",

@@ -4,9 +4,9 @@ import type { Document } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
 import type { ValueMap } from "../../template/value.ts";
 import { CFN_VERSIONS } from "../cfn/versions.ts";
+import { HOT_VERSIONS } from "../hot/versions.ts";
 import { field, hint } from "../shape.ts";
 import type { FunctionTable, Version } from "./version-table.ts";
-import { HOT_VERSIONS } from "./versions.ts";
 
 export const VERSIONS: readonly Version[] = [...HOT_VERSIONS, ...CFN_VERSIONS];
 
