@@ -6,28 +6,32 @@ import { s3Blobs } from "../shared/store/blobs.ts";
 import { kmsKeyWrapper } from "../shared/store/key-wrapper.ts";
 import { createStore } from "../shared/store/store.ts";
 import type { Tokens } from "../shared/store/tokens.ts";
+import type { Slots } from "../shared/uploads/ports.ts";
+import { eventBridgePublisher } from "./event-bridge.ts";
 import { stepFunctionsExecutions } from "./step-functions.ts";
 
 /** The SDK would wait for ever on a silent connection. This way it retries well within a Lambda's time. */
-const CLIENT_CONFIG = { requestHandler: { requestTimeout: 5000, throwOnRequestTimeout: true } };
+export const CLIENT_CONFIG = { requestHandler: { requestTimeout: 5000, throwOnRequestTimeout: true } };
 
 /** The ports of the AWS install, from the variables that the `Hearth` construct sets. */
-export function connect(): { ports: Ports; tokens: Tokens } {
+export function connect(): { ports: Ports; tokens: Tokens; slots: Slots } {
   const region = variable("AWS_REGION");
+  const install = variable("HEARTH_INSTALL");
   const now = Date.now;
-  const { tokens, ...store } = createStore({
+  const { tokens, slots, ...store } = createStore({
     dynamo: new DynamoDBClient(CLIENT_CONFIG),
     table: variable("HEARTH_TABLE"),
     blobs: s3Blobs(variable("HEARTH_BUCKET")),
     keys: kmsKeyWrapper(variable("HEARTH_KEY")),
+    publish: eventBridgePublisher(install, CLIENT_CONFIG),
     now,
     log,
   });
-  const install = variable("HEARTH_INSTALL");
   const cloud = createCloud({ region, install });
   return {
     ports: { install, region, ...store, executions: executions(), cloud, now, log },
     tokens,
+    slots,
   };
 }
 
@@ -41,7 +45,7 @@ function executions(): Executions {
   return { start: (name, cursor) => machine().start(name, cursor), status: (name) => machine().status(name) };
 }
 
-function variable(name: string): string {
+export function variable(name: string): string {
   const value = process.env[name];
   if (!value) throw new Error(`The environment variable ${name} is not set.`);
   return value;

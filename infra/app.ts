@@ -10,6 +10,10 @@ const hearth = new Hearth(stack, "Hearth", {
   // The build puts this app beside them.
   bundles: fileURLToPath(new URL("functions", import.meta.url)),
 });
+new CfnOutput(stack, "UploadsBucket", {
+  value: hearth.uploads.bucket.bucketName,
+  description: "Putting <project>/<stack>.yaml or .zip here deploys that stack",
+});
 new CfnOutput(stack, "Endpoint", {
   value: `${hearth.api.apiEndpoint}/v1/default`,
   description: "HEARTH_ENDPOINT for the project named default",

@@ -1,19 +1,21 @@
 import { join } from "node:path";
-import { Duration, RemovalPolicy } from "aws-cdk-lib";
+import { Aws, Duration, RemovalPolicy } from "aws-cdk-lib";
 import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import { HttpApi, HttpMethod, LogGroupLogDestination } from "aws-cdk-lib/aws-apigatewayv2";
 import { HttpIamAuthorizer } from "aws-cdk-lib/aws-apigatewayv2-authorizers";
 import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
 import { Rule, Schedule } from "aws-cdk-lib/aws-events";
 import { LambdaFunction } from "aws-cdk-lib/aws-events-targets";
-import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from "aws-cdk-lib/aws-lambda";
 import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
+import { STATUS_EVENT } from "../shared/store/status-feed.ts";
 import { changeStatements, readStatements } from "./cloud-policy.ts";
 import { RESUME_EVERY_SECONDS, stateMachine, TIMEOUT_SECONDS } from "./state-machine.ts";
 import { Storage } from "./storage.ts";
+import { Uploads } from "./uploads.ts";
 
 export interface HearthProps {
   /**
@@ -30,6 +32,7 @@ export interface HearthProps {
 /** One install of Hearth. It deploys stacks into its own account and region. */
 export class Hearth extends Construct {
   readonly api: HttpApi;
+  readonly uploads: Uploads;
   private readonly storage: Storage;
 
   constructor(
@@ -43,20 +46,23 @@ export class Hearth extends Construct {
     const schedule = this.lambda("Schedule", "schedule");
     const worker = this.lambda("CloudWorker", "cloud-worker");
     const resume = this.lambda("Resume", "resume");
+    const upload = this.lambda("Upload", "upload");
 
-    for (const reader of [api, schedule, worker]) {
+    for (const reader of [api, schedule, worker, upload]) {
       for (const statement of readStatements()) reader.addToRolePolicy(statement);
     }
     for (const statement of changeStatements(props.install)) worker.addToRolePolicy(statement);
-    for (const other of [schedule, worker, resume]) this.storage.denyTokens(other);
+    for (const other of [schedule, worker, resume, upload]) this.storage.denyTokens(other);
+    for (const writer of [api, schedule, resume, upload]) writer.addToRolePolicy(publishStatement());
 
     const machine = this.machine(schedule, worker);
-    for (const starter of [api, resume]) {
+    for (const starter of [api, resume, upload]) {
       starter.addEnvironment("HEARTH_STATE_MACHINE", machine.stateMachineArn);
       machine.grantStartExecution(starter);
-      machine.grantExecution(starter, "states:DescribeExecution");
     }
+    for (const watcher of [api, resume]) machine.grantExecution(watcher, "states:DescribeExecution");
     this.trigger(resume, machine);
+    this.uploads = new Uploads(this, "Uploads", props.install, upload);
     this.api = this.httpApi(api);
   }
 
@@ -111,7 +117,7 @@ export class Hearth extends Construct {
     });
   }
 
-  /** IAM guards the route that mints tokens. The handler asks for a token on the others. */
+  /** IAM guards the routes that manage tokens. The handler asks for a token on the others. */
   private httpApi(handler: Lambda): HttpApi {
     const integration = new HttpLambdaIntegration("Handler", handler);
     const api = new HttpApi(this, "HttpApi", {
@@ -119,7 +125,9 @@ export class Hearth extends Construct {
       defaultIntegration: integration,
       createDefaultStage: false,
     });
-    api.addRoutes({ path: "/tokens", methods: [HttpMethod.POST], integration, authorizer: new HttpIamAuthorizer() });
+    const signed = { integration, authorizer: new HttpIamAuthorizer() };
+    api.addRoutes({ path: "/tokens", methods: [HttpMethod.GET, HttpMethod.POST], ...signed });
+    api.addRoutes({ path: "/tokens/{id}", methods: [HttpMethod.DELETE], ...signed });
     api.addStage("Stage", {
       autoDeploy: true,
       throttle: { rateLimit: 50, burstLimit: 100 },
@@ -130,6 +138,15 @@ export class Hearth extends Construct {
     });
     return api;
   }
+}
+
+/** Publishing status changes on the default bus, and nothing in another's name. */
+function publishStatement(): PolicyStatement {
+  return new PolicyStatement({
+    actions: ["events:PutEvents"],
+    resources: [`arn:${Aws.PARTITION}:events:${Aws.REGION}:${Aws.ACCOUNT_ID}:event-bus/default`],
+    conditions: { StringEquals: { "events:source": STATUS_EVENT.source } },
+  });
 }
 
 /** It has no path, since a URL given to a guest holds a secret. */

@@ -1,5 +1,13 @@
+import { UPLOAD_TIMEOUT_SECONDS } from "../shared/uploads/timing.ts";
+
 /** How long each Lambda may run. A worker's lease on a step relies on its being stopped by then. */
-export const TIMEOUT_SECONDS = { api: 29, schedule: 120, "cloud-worker": 30, resume: 120 } as const;
+export const TIMEOUT_SECONDS = {
+  api: 29,
+  schedule: 120,
+  "cloud-worker": 30,
+  resume: 120,
+  upload: UPLOAD_TIMEOUT_SECONDS,
+} as const;
 
 /** How often `resume` looks for stacks that have work to do and no execution. */
 export const RESUME_EVERY_SECONDS = 60;

@@ -8,7 +8,9 @@ import { createScheduleHandler } from "../functions/schedule/handler.ts";
 import { RESUME_EVERY_SECONDS } from "../infra/state-machine.ts";
 import { type Cloud, createCloud } from "../shared/cloud/cloud.ts";
 import type { Ports } from "../shared/engine/ports.ts";
+import type { Publish } from "../shared/store/status-feed.ts";
 import { createStore } from "../shared/store/store.ts";
+import type { Slots } from "../shared/uploads/ports.ts";
 import { type Clock, realClock } from "./clock.ts";
 import { openDatabase } from "./database.ts";
 import { LocalExecutions } from "./executions.ts";
@@ -17,6 +19,7 @@ import { Sandbox } from "./sandbox/sandbox.ts";
 import { StartError } from "./start-error.ts";
 import { newIdentity, openStateFolder } from "./state-folder.ts";
 import { fileBlobs, localKeyWrapper, memoryBlobs } from "./storage.ts";
+import type { LocalUploads } from "./uploads.ts";
 
 export interface HostOptions {
   /** @default nothing is kept */
@@ -27,6 +30,10 @@ export interface HostOptions {
   readonly sandbox?: boolean;
   /** Accepted for every project. */
   readonly token?: string;
+  /** A folder that stands for the uploads bucket. */
+  readonly watch?: string;
+  /** Hears of root stacks' status changes, as EventBridge does on AWS. If it throws, it hears of them again. */
+  readonly publish?: Publish;
   /** @default the real one */
   readonly clock?: Clock;
   /** @default console.error */
@@ -37,6 +44,7 @@ export interface Host {
   /** Without a path, as in `http://127.0.0.1:8004`. */
   readonly url: string;
   readonly ports: Ports;
+  readonly slots: Slots;
   readonly sandbox?: Sandbox;
   /** Unfinished operations carry on when a host next starts on the same folder. */
   close(): Promise<void>;
@@ -73,7 +81,19 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   const database = await openDatabase(stateDir && join(stateDir, "table"));
   defer(database.close);
   const blobs = stateDir ? fileBlobs(join(stateDir, "blobs")) : memoryBlobs();
-  const { tokens, ...store } = createStore({ ...database, blobs, keys: localKeyWrapper(key), now, log });
+  let uploads: LocalUploads | undefined;
+  const publish: Publish = async (changes) => {
+    for (const change of changes) uploads?.hear(change);
+    await options.publish?.(changes);
+  };
+  const { tokens, slots, ...store } = createStore({
+    ...database,
+    blobs,
+    keys: localKeyWrapper(key),
+    publish,
+    now,
+    log,
+  });
 
   const file = stateDir && join(stateDir, "sandbox.jsonl");
   const sandbox = options.sandbox ? new Sandbox({ file, now, region }) : undefined;
@@ -96,8 +116,13 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   const api = createApiHandler({ ports, tokens, fixedToken: options.token });
   const http = await serveHttp((event) => api(event, CONTEXT), port, log);
   defer(http.close);
+  if (options.watch) {
+    // Loaded on demand, since it brings the watcher and the zip reader.
+    uploads = await (await import("./uploads.ts")).startUploads({ ...ports, slots }, options.watch, stateDir);
+    defer(uploads.close);
+  }
   await resumer.run();
-  return { url: http.url, ports, sandbox };
+  return { url: http.url, ports, slots, sandbox };
 }
 
 /** Stands in for EventBridge: runs `resume` on a timer and on request, one run after another. */

@@ -8,19 +8,21 @@ interface ServeOptions {
   readonly port: number;
   readonly state: string;
   readonly sandbox?: boolean;
+  readonly watch?: string;
 }
 
-export async function serve({ port, state, sandbox = false }: ServeOptions): Promise<void> {
+export async function serve({ port, state, sandbox = false, watch }: ServeOptions): Promise<void> {
   const givenToken = tokenFromEnvironment();
   const token = givenToken ?? randomBytes(24).toString("hex");
   const stateDir = resolve(state);
   const stopped = stopSignal();
-  const host = await startHost({ stateDir, port, sandbox, token, log: (line) => stderr.line(line) });
+  const host = await startHost({ stateDir, port, sandbox, token, watch, log: (line) => stderr.line(line) });
   stdout.line(
     [
       `Hearth is listening on ${host.url}`,
       `Cloud: ${describeCloud(sandbox)}`,
       `State: ${stateDir}`,
+      ...(watch ? [`Uploads: ${resolve(watch)}, where a file such as default/web.yaml deploys that stack`] : []),
       `\nTo use it from another terminal${givenToken ? ", with the same HEARTH_TOKEN" : ""}:`,
       `  export HEARTH_ENDPOINT=${host.url}/v1/default`,
       ...(givenToken ? [] : [`  export HEARTH_TOKEN=${token}`]),

@@ -5,17 +5,23 @@ import type { Operation, State } from "./state.ts";
 /** Appends a ledger's changes and brings the catalog up to date. Undefined if another writer got there first. */
 export async function commit(ports: Ports, ledger: Ledger): Promise<State | undefined> {
   const state = await ports.journal.append(ledger.base, ledger.toEntry());
-  if (state && (ledger.stacks.changes.has(state.root.id) || !state.root.operation)) await updateCatalog(ports, state);
+  if (state && (ledger.stacks.changes.has(state.root.id) || !state.root.operation)) {
+    // The entry stands and the pending mark is still there, so the operation goes on and `resume` makes up for this.
+    await updateCatalog(ports, state).catch((error: unknown) =>
+      ports.log("A status change was left to resume", { stack: state.root.id, error }),
+    );
+  }
   return state;
 }
 
 /** Safe to repeat. The pending mark goes last, so `resume` repeats whatever a crash cut short. */
-export async function updateCatalog({ catalog }: Ports, { sequence, root, tables }: State): Promise<void> {
+export async function updateCatalog({ catalog, statusFeed }: Ports, { sequence, root, tables }: State): Promise<void> {
   const stack = tables.stacks.get(root.id);
   if (!stack) return;
   // The name is free before a listing can show the stack as deleted.
   if (stack.deletedAt !== undefined) await catalog.release(root.project, stack.name, root.id);
   await catalog.putHead({ sequence, project: root.project, tags: root.tags, stack });
+  await statusFeed.catchUp(root);
   if (!root.operation) await catalog.clearPending(root.id, sequence);
 }
 

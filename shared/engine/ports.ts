@@ -2,7 +2,7 @@ import type { Cloud } from "../cloud/cloud.ts";
 import type { Profile } from "../profile.ts";
 import type { Facts } from "../resources/part.ts";
 import type { Bundle } from "../template/bundle.ts";
-import type { Entry, StackEvent, StackRecord, State } from "./state.ts";
+import type { Entry, RootRecord, StackEvent, StackRecord, State } from "./state.ts";
 
 /** Everything that the engine needs from outside. Each host supplies its own. */
 export interface Ports {
@@ -15,6 +15,7 @@ export interface Ports {
   readonly deployments: Deployments;
   readonly profiles: Profiles;
   readonly executions: Executions;
+  readonly statusFeed: StatusFeed;
   readonly cloud: Cloud;
   readonly now: () => number;
   readonly log: (message: string, fields?: Readonly<Record<string, unknown>>) => void;
@@ -27,6 +28,8 @@ export interface Journal {
   append(base: State | undefined, entry: Entry): Promise<State | undefined>;
   /** In order, or in reverse, starting past the event with the id `after`. Reads only as far as it is iterated. */
   events(rootId: string, options: { readonly after?: string; readonly reverse?: boolean }): AsyncIterable<StoredEvent>;
+  /** In order, starting past the entry with the number `after`. Reads only as far as it is iterated. */
+  entries(rootId: string, after: number): AsyncIterable<Entry>;
 }
 
 export interface StoredEvent extends StackEvent {
@@ -97,6 +100,12 @@ export interface Catalog {
   /** Removes the mark unless its sequence is later than this one. */
   clearPending(rootId: string, sequence: number): Promise<void>;
   pending(): Promise<readonly Pending[]>;
+}
+
+/** Tells the world outside of root stacks' status changes. */
+export interface StatusFeed {
+  /** Publishes those in the journal that may not have been published yet. */
+  catchUp(root: RootRecord): Promise<void>;
 }
 
 /** What a stack was asked to be, frozen when the request was accepted. */

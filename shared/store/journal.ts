@@ -78,6 +78,16 @@ export class StoredJournal implements Journal {
     }
   }
 
+  async *entries(rootId: string, after: number): AsyncGenerator<Entry> {
+    const range = { between: entriesBetween(rootId, after + 1, LAST_SEQUENCE), firstPage: FIRST_EVENT_PAGE };
+    let expected = after + 1;
+    for await (const item of this.items.query<EntryItem>(partition(rootId), range)) {
+      if (item.sequence !== expected++) return;
+      const events = item.events ? await this.sealer.open<readonly StackEvent[]>(item, item.events) : [];
+      yield { ...(await this.sealer.open<Omit<Entry, "events">>(item, item.changes)), events };
+    }
+  }
+
   private async tail(rootId: string, base: State | undefined, most?: number): Promise<(Key & EntryItem)[]> {
     const between = entriesBetween(rootId, (base?.sequence ?? 0) + 1, LAST_SEQUENCE);
     const tail: (Key & EntryItem)[] = [];

@@ -1,5 +1,6 @@
 import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { Ports } from "../engine/ports.ts";
+import type { Slots } from "../uploads/ports.ts";
 import type { Blobs } from "./blobs.ts";
 import { StoredCatalog } from "./catalog.ts";
 import { createDeployments } from "./deployments.ts";
@@ -10,6 +11,8 @@ import { StoredJournal } from "./journal.ts";
 import type { KeyWrapper } from "./key-wrapper.ts";
 import { createProfiles } from "./profiles.ts";
 import { Sealer } from "./sealer.ts";
+import { StoredSlots } from "./slots.ts";
+import { createStatusFeed, type Publish } from "./status-feed.ts";
 import { createTokens, type Tokens } from "./tokens.ts";
 
 export interface StoreOptions {
@@ -17,21 +20,27 @@ export interface StoreOptions {
   readonly table: string;
   readonly blobs: Blobs;
   readonly keys: KeyWrapper;
+  readonly publish: Publish;
   readonly now: () => number;
   /** Hears of failures that do not fail a call. @default console.warn */
   readonly log?: Ports["log"];
 }
 
-export interface Store extends Pick<Ports, "journal" | "inbox" | "catalog" | "deployments" | "profiles"> {
+export interface Store
+  extends Pick<Ports, "journal" | "inbox" | "catalog" | "deployments" | "profiles" | "statusFeed"> {
   readonly tokens: Tokens;
+  readonly slots: Slots;
 }
 
 /** Make one per process: it holds the caches. */
-export function createStore({ dynamo, table, blobs, keys, now, log = console.warn }: StoreOptions): Store {
+export function createStore({ dynamo, table, blobs, keys, publish, now, log = console.warn }: StoreOptions): Store {
   const items = new Items(dynamo, table);
   const sealer = new Sealer(new Envelope(keys, now), blobs);
+  const journal = new StoredJournal(items, sealer, log);
   return {
-    journal: new StoredJournal(items, sealer, log),
+    journal,
+    statusFeed: createStatusFeed(items, journal, publish),
+    slots: new StoredSlots(items, sealer),
     inbox: createInbox(items, sealer),
     catalog: new StoredCatalog(items, sealer),
     deployments: createDeployments(items, sealer),

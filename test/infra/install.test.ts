@@ -8,10 +8,11 @@ import { Match, Template } from "aws-cdk-lib/assertions";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Hearth } from "../../infra/hearth.ts";
 import { EC2_CHANGE_ACTIONS, EC2_CREATE_ACTIONS } from "../../shared/cloud/actions.ts";
+import { batchOf, objectCreated } from "../uploads/events.ts";
 import { startStandIns } from "./stand-ins.ts";
 
 const run = promisify(execFile);
-const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume"];
+const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume", "Upload"];
 let folder: string;
 let template: Template;
 
@@ -50,9 +51,9 @@ const conditions = (action, type) =>
     .map((right) => right.Condition?.StringEquals);
 
 describe("the template", () => {
-  test("has four Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
-    expect(LAMBDAS.map((id) => resource("AWS::Lambda::Function", id).Timeout)).toEqual([29, 120, 30, 120]);
-    template.resourceCountIs("AWS::Lambda::Function", 4);
+  test("has five Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
+    expect(LAMBDAS.map((id) => resource("AWS::Lambda::Function", id).Timeout)).toEqual([29, 120, 30, 120, 60]);
+    template.resourceCountIs("AWS::Lambda::Function", 5);
     template.allResourcesProperties("AWS::Lambda::Function", {
       Runtime: "nodejs24.x",
       Architectures: ["arm64"],
@@ -75,7 +76,9 @@ describe("the template", () => {
 
   test("fixes no name that a second install would collide with", () => {
     const fixedName = /^(Table|Bucket|Function|Role|StateMachine|LogGroup|Alias)?Name$/;
-    const resources = Object.values(template.toJSON().Resources).filter(({ Type }) => !Type.endsWith("::Permission"));
+    const resources = Object.values(template.toJSON().Resources).filter(
+      ({ Type }) => !/::(Permission|EventSourceMapping)$/.test(Type),
+    );
     const named = resources.filter(({ Properties = {} }) => Object.keys(Properties).some((key) => fixedName.test(key)));
     expect(named.map(({ Properties }) => Properties.Name)).toEqual(["blue"]);
   });
@@ -85,7 +88,12 @@ describe("the template", () => {
       Properties.RouteKey,
       Properties.AuthorizationType,
     ]);
-    expect(Object.fromEntries(routes)).toEqual({ $default: "NONE", "POST /tokens": "AWS_IAM" });
+    expect(Object.fromEntries(routes)).toEqual({
+      $default: "NONE",
+      "GET /tokens": "AWS_IAM",
+      "POST /tokens": "AWS_IAM",
+      "DELETE /tokens/{id}": "AWS_IAM",
+    });
     template.hasResourceProperties("AWS::ApiGatewayV2::Stage", {
       StageName: "$default",
       DefaultRouteSettings: { ThrottlingRateLimit: 50 },
@@ -103,12 +111,57 @@ describe("the template", () => {
   });
 });
 
+describe("uploads", () => {
+  const arnOf = (id) => ({ "Fn::GetAtt": [Match.stringLikeRegexp(id), "Arn"] });
+
+  test("go to a private, versioned bucket", () => {
+    expect(resource("AWS::S3::Bucket", "UploadsBucket")).toMatchObject({
+      VersioningConfiguration: { Status: "Enabled" },
+      NotificationConfiguration: { EventBridgeConfiguration: { EventBridgeEnabled: true } },
+      PublicAccessBlockConfiguration: { BlockPublicAcls: true, BlockPublicPolicy: true, RestrictPublicBuckets: true },
+    });
+  });
+
+  test("are queued, as are the ends of operations and a timer, but results are not", () => {
+    const Targets = [Match.objectLike({ Arn: arnOf("UploadsQueue"), DeadLetterConfig: { Arn: arnOf("DeadLetters") } })];
+    const object = { key: [{ "anything-but": { prefix: "results/" } }] };
+    for (const rule of [
+      { EventPattern: { "detail-type": ["Object Created"], detail: { object } } },
+      { EventPattern: { source: ["hearth"], detail: { install: ["blue"] } } },
+      { ScheduleExpression: "rate(1 minute)" },
+    ]) {
+      template.hasResourceProperties("AWS::Events::Rule", { Targets, ...rule });
+    }
+  });
+
+  test("fail one message at a time, and end as dead letters", () => {
+    template.hasResourceProperties("AWS::Lambda::EventSourceMapping", {
+      EventSourceArn: arnOf("UploadsQueue"),
+      FunctionResponseTypes: ["ReportBatchItemFailures"],
+    });
+    template.hasResourceProperties("AWS::SQS::Queue", {
+      VisibilityTimeout: 360,
+      RedrivePolicy: { deadLetterTargetArn: arnOf("DeadLetters"), maxReceiveCount: 5 },
+    });
+  });
+
+  test("can be read by one Lambda, which can write only results", () => {
+    const onBucket = (id) => rights(id).filter(({ on }) => on.includes("UploadsBucket"));
+    expect(LAMBDAS.filter((id) => onBucket(id).length > 0)).toEqual(["Upload"]);
+    const granted = new Map(onBucket("Upload").map(({ action, on }) => [action, on]));
+    expect([...granted.keys()].sort()).toEqual(["s3:GetObjectVersion", "s3:ListBucket", "s3:PutObject"]);
+    expect(granted.get("s3:PutObject")).toContain('"/results/*"');
+  });
+});
+
 describe("the policies", () => {
   test("let only the worker change EC2, and nobody pass a role or use a wildcard action", () => {
     const holders = (pattern) => LAMBDAS.filter((id) => rights(id).some(({ action }) => pattern.test(action)));
     expect(holders(/^ec2:(?!Describe)/)).toEqual(["CloudWorker"]);
-    expect(holders(/^ec2:Describe/)).toEqual(["Api", "Schedule", "CloudWorker"]);
-    expect(holders(/^states:/)).toEqual(["Api", "Resume"]);
+    expect(holders(/^ec2:Describe/)).toEqual(["Api", "Schedule", "CloudWorker", "Upload"]);
+    expect(holders(/^states:/)).toEqual(["Api", "Resume", "Upload"]);
+    expect(holders(/^events:/)).toEqual(["Api", "Schedule", "Resume", "Upload"]);
+    expect(holders(/^sqs:/)).toEqual(["Upload"]);
     expect(holders(/^iam:|\*/)).toEqual([]);
     expect(LAMBDAS.filter((id) => !rights(id).some(({ Effect }) => Effect === "Deny"))).toEqual(["Api"]);
   });
@@ -139,13 +192,14 @@ const INVOKE = `
   console.log(JSON.stringify(result ?? null));
 `;
 
-test("the synthesized bundles take a stack from its request to its first call to EC2", async () => {
+test("the synthesized bundles take a stack from its request to its first call to EC2, and take an upload", async () => {
   const { environment, table, calls } = await startStandIns();
   const values = {
     HEARTH_INSTALL: "blue",
     HEARTH_TABLE: table,
     HEARTH_BUCKET: "blobs",
     HEARTH_KEY: "key",
+    HEARTH_UPLOADS: "uploads",
     HEARTH_STATE_MACHINE: "arn:aws:states:us-east-1:123456789012:stateMachine:machine",
   };
   const inputsOf = (action) => calls.filter((call) => call.action === action).map((call) => call.input);
@@ -190,4 +244,11 @@ test("the synthesized bundles take a stack from its request to its first call to
   expect(round.next).toBe("work");
   await invoke("CloudWorker", round.batches[0]);
   expect(Object.values(inputsOf("AllocateAddress")[0])).toEqual(expect.arrayContaining(["hearth:install", "blue"]));
+
+  const upload = objectCreated({ key: "admin/two.yaml", version: "v1", size: 28, sequencer: "1" });
+  expect(await invoke("Upload", batchOf(upload))).toEqual({ batchItemFailures: [] });
+  expect(inputsOf("GET object")[0].url).toMatch(/^\/uploads\/admin\/two.yaml\?.*versionId=v1/);
+  expect(inputsOf("PUT object")[0].body).toContain("CREATE_IN_PROGRESS");
+  const published = JSON.parse(inputsOf("PutEvents").at(-1).Entries[0].Detail);
+  expect(published).toMatchObject({ install: "blue", stack_name: "two", stack_status: "CREATE_IN_PROGRESS" });
 });

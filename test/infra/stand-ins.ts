@@ -11,6 +11,10 @@ export async function startStandIns() {
   const calls = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
+    if (request.url.startsWith("/uploads/")) {
+      calls.push({ action: `${request.method} object`, input: { url: request.url, body } });
+      return response.end(request.method === "GET" ? "heat_template_version: rocky" : "");
+    }
     const action = request.headers["x-amz-target"]?.split(".")[1];
     const input = action ? JSON.parse(body) : Object.fromEntries(new URLSearchParams(body));
     calls.push({ action: action ?? input.Action, input });
@@ -38,6 +42,7 @@ export async function startStandIns() {
 function jsonService(action, input) {
   if (action === "Encrypt") return [200, { CiphertextBlob: input.Plaintext }];
   if (action === "Decrypt") return [200, { Plaintext: input.CiphertextBlob }];
+  if (action === "PutEvents") return [200, { Entries: [{ EventId: "1" }] }];
   if (action === "StartExecution") return [400, { __type: "ExecutionAlreadyExists" }];
   if (action === "DescribeExecution") return [400, { __type: "ExecutionDoesNotExist" }];
   return [400, { __type: "UnknownOperationException" }];

@@ -17,7 +17,11 @@ export function useTable() {
   });
   afterAll(() => database.close());
   const options = () => ({ dynamo: database.dynamo, table: database.table, blobs, keys, now: () => NOON });
-  return { options, open: (overrides: Partial<StoreOptions> = {}) => createStore({ ...options(), ...overrides }) };
+  return {
+    options,
+    open: (overrides: Partial<StoreOptions> = {}) =>
+      createStore({ publish: async () => {}, ...options(), ...overrides }),
+  };
 }
 
 /** Text that is still too large for an item after compression. */
