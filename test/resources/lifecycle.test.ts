@@ -56,8 +56,8 @@ test("a restore boots the server from its snapshot on the same port, and snapsho
   expect((await interfaceOf(world, after.port)).Attachment.InstanceId).toBe(after.server);
 
   expect((await world.call("DELETE", first)).status).toBe(204);
-  await expect.poll(() => backups(world), { timeout: 30_000 }).toEqual([]);
-  await succeeds(world.settle("s"));
+  await expect.poll(async () => (await world.call("GET", first)).status, { timeout: 30_000 }).toBe(404);
+  expect(await backups(world)).toEqual([]);
   expect((await succeeds(world.update("s", web()))).outputs.instance).toBe(after.server);
   await snapshot(world);
   await expectCleanDelete(world, "s");
