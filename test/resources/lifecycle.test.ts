@@ -56,9 +56,11 @@ test("a restore boots the server from its snapshot on the same port, and snapsho
   expect((await interfaceOf(world, after.port)).Attachment.InstanceId).toBe(after.server);
 
   expect((await world.call("DELETE", first)).status).toBe(204);
-  await expect.poll(async () => (await world.call("GET", first)).status, { timeout: 30_000 }).toBe(404);
+  // The stack is busy until the backups have gone, although its status does not say so.
+  const update = async () => (await world.call("PUT", world.path("s"), { template: web() })).status;
+  await expect.poll(update, { timeout: 30_000 }).toBe(202);
   expect(await backups(world)).toEqual([]);
-  expect((await succeeds(world.update("s", web()))).outputs.instance).toBe(after.server);
+  expect((await succeeds(world.settle("s"))).outputs.instance).toBe(after.server);
   await snapshot(world);
   await expectCleanDelete(world, "s");
 });
