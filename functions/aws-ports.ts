@@ -21,8 +21,8 @@ export function connect(): { ports: Ports; tokens: Tokens; slots: Slots } {
   const { tokens, slots, ...store } = createStore({
     dynamo: new DynamoDBClient(CLIENT_CONFIG),
     table: variable("HEARTH_TABLE"),
-    blobs: s3Blobs(variable("HEARTH_BUCKET")),
-    keys: kmsKeyWrapper(variable("HEARTH_KEY")),
+    blobs: s3Blobs(variable("HEARTH_BUCKET"), CLIENT_CONFIG),
+    keys: kmsKeyWrapper(variable("HEARTH_KEY"), CLIENT_CONFIG),
     publish: eventBridgePublisher(install, CLIENT_CONFIG),
     now,
     log,

@@ -41,8 +41,8 @@ export async function cleanUpPass(run: Run): Promise<boolean> {
 
 /** Looks for, and deletes, the duplicates of parts whose create once had an unknown outcome. */
 export function tidyUp({ ledger }: Run): void {
-  for (const { uid, uncertain, step, outcome } of ledger.parts.all()) {
-    if (uncertain && !step && outcome?.action !== "tidy" && outcome?.action !== "delete") {
+  for (const { uid, uncertainSince, step, outcome } of ledger.parts.all()) {
+    if (uncertainSince !== undefined && !step && outcome?.action !== "tidy" && outcome?.action !== "delete") {
       ledger.parts.patch(uid, { step: newStep(ledger, uid, "tidy") });
     }
   }

@@ -26,7 +26,7 @@ async function deployStack(run: Run, frame: Frame): Promise<boolean> {
   const hasFailed = ledger.base?.root.operation?.failure !== undefined;
   // Dependencies come first in this order, so a chain of resources that need no cloud settles in one pass.
   for (const definition of frame.order) {
-    if (run.rehearsal?.problems.isPastLimit) return false;
+    if (run.rehearsal?.isOver(definition.at)) return false;
     const visit = ledger.visits.get(ledger.current(frame.stackId, definition.name)?.uid);
     // Only a rehearsal meets a cycle. It then waits for nothing, so as to find the other faults as well.
     const mayBegin = !visit && !hasFailed && (frame.hasCycle || definition.dependsOn.every(isDone));

@@ -21,7 +21,8 @@ export function finishComplete(ledger: Ledger): void {
   const { action, phase, discarding } = ledger.operation;
   const { id, deployment } = ledger.root;
   const fields = action === "DELETE" ? { deletedAt: ledger.now, outputs: [] } : {};
-  if (!discarding) setStackStanding(ledger, id, { action, status: "COMPLETE" }, fields);
+  if (discarding) ledger.snapshots.remove(discarding);
+  else setStackStanding(ledger, id, { action, status: "COMPLETE" }, fields);
   if (action === "SUSPEND") ledger.patchRoot({ suspended: true });
   if (phase === "clean-up" && action !== "DELETE" && action !== "ROLLBACK")
     ledger.patchRoot({ lastGoodDeployment: deployment });

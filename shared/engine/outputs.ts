@@ -11,7 +11,7 @@ const HOPELESS = new Set(["UnknownResource", "UnknownAttribute", "LimitExceeded"
 
 export function evaluateOutputs(run: Run, frame: Frame): OutputRecord[] {
   return frame.blueprint.outputs.flatMap((output) =>
-    run.rehearsal?.problems.isPastLimit ? [] : evaluateOutput(run, frame, output),
+    run.rehearsal?.isOver(output.at) ? [] : evaluateOutput(run, frame, output),
   );
 }
 

@@ -89,7 +89,7 @@ export class Parts {
     }
     // What has vanished is in nobody's way. Its successor may even get the same id, and must not be deleted in its stead.
     for (const part of candidates)
-      if (part.condition === "missing" && !part.uncertain) this.ledger.parts.remove(part.uid);
+      if (part.condition === "missing" && part.uncertainSince === undefined) this.ledger.parts.remove(part.uid);
     const inTheWay = this.makeWay(request, existing, candidates);
     if (inTheWay.length > 0) return { waitsFor: inTheWay };
     const part = existing ? this.update(existing, request, needs) : this.create(request, owner, needs, backup);
@@ -102,7 +102,16 @@ export class Parts {
     const owner = ledger.resources.get(part.owner);
     const isBackedUp = owner?.deletionPolicy === "Snapshot" && canBackUp(part);
     if (isBackedUp) rehearsal?.spared.set(part.uid, "backed up");
-    if (rehearsal || (part.id === undefined && !part.uncertain)) {
+    if (!rehearsal && part.uncertainSince !== undefined) {
+      // Its record is all that leads to whatever else bears its token, so that goes first.
+      const error = part.outcome?.action === "tidy" ? part.outcome.error : undefined;
+      ledger.parts.patch(
+        part.uid,
+        error ? { outcome: { action: "delete", error } } : { step: newStep(ledger, part.uid, "tidy") },
+      );
+      return;
+    }
+    if (rehearsal || part.id === undefined) {
       ledger.parts.remove(part.uid);
       return;
     }
@@ -199,7 +208,7 @@ export class Parts {
     if (remaining.length > 0) return remaining;
     this.delete(part);
     const after = this.ledger.parts.get(uid);
-    if (!after || after.step) this.onEvicted(part);
+    if (!after || after.step?.action === "delete") this.onEvicted(part);
     return after ? [uid] : [];
   }
 }

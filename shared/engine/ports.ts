@@ -138,6 +138,8 @@ export interface Cursor {
   readonly historyEvents: number;
   /** When the previous round ran, which tells the polls that are due without a write. */
   readonly lastRoundAt: number;
+  /** Rounds in a row that have thrown. */
+  readonly failures?: number;
 }
 
 /** Some steps for one worker, as the uids of their parts. */

@@ -73,7 +73,6 @@ export function addPart(
     createdAt: undefined,
     facts: undefined,
     condition: "unsettled",
-    uncertain: false,
     step: newStep(ledger, uid, "create"),
   });
 }

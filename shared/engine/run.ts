@@ -1,3 +1,4 @@
+import { LIMITS } from "../limits.ts";
 import type { Profile } from "../profile.ts";
 import type { Problems, Site } from "../template/diagnostics.ts";
 import { FOR_EVER } from "./hooks.ts";
@@ -24,6 +25,7 @@ export class Rehearsal {
   readonly origins = new Map<string, Origin>();
   /** The uids of resources that could not be followed to the end, for a fault or a value not known yet. */
   readonly undecided = new Set<string>();
+  private readonly deadline = performance.now() + LIMITS.rehearsalSeconds * 1000;
   readonly foreseen = new Map<string, Set<string>>();
   /** By uid, the parts whose data a deletion policy would save. */
   readonly spared = new Map<string, "kept" | "backed up">();
@@ -33,6 +35,15 @@ export class Rehearsal {
     /** Parameters may be missing. */
     readonly partial: boolean,
   ) {}
+
+  /** Each expression has limits of its own, but a template can hold any number of them. */
+  isOver(at: Site): boolean {
+    if (performance.now() > this.deadline && !this.problems.isPastLimit) {
+      const message = `Checking the stack took more than the limit of ${LIMITS.rehearsalSeconds} seconds. Simplify its functions, or split it.`;
+      this.problems.error("LimitExceeded", message, at);
+    }
+    return this.problems.isPastLimit;
+  }
 }
 
 export interface RunOptions {

@@ -8,7 +8,7 @@ import type { Batch, Cursor, Deployment, Ports, Round } from "./ports.ts";
 import { Run } from "./run.ts";
 import type { PartRecord } from "./state.ts";
 import { dueAt, foldReports } from "./steps.ts";
-import { LONGEST_WAIT_MS } from "./timing.ts";
+import { LONGEST_WAIT_MS, retryDelayMs } from "./timing.ts";
 
 const STEPS_PER_BATCH = 25;
 const CREATES_PER_ROUND = 100;
@@ -18,8 +18,22 @@ const HISTORY_BUDGET = 20_000;
 const EVENTS_PER_ROUND = 12;
 const EVENTS_PER_BATCH = 8;
 
-/** One round of an operation: takes in the reports, advances, records that, and says what to do next. */
-export async function schedule(ports: Ports, cursor: Cursor): Promise<Round> {
+const MOST_FAILURES = 10;
+
+/** One round of an operation. A minute or so of trouble with the table, the bucket or the key is waited out. */
+export async function schedule(ports: Ports, { failures = 0, ...cursor }: Cursor): Promise<Round> {
+  try {
+    return await round(ports, cursor);
+  } catch (error) {
+    if (failures >= MOST_FAILURES) throw error;
+    ports.log("A round failed, and will be tried again", { stack: cursor.rootId, error });
+    const next = { ...cursor, failures: failures + 1, historyEvents: cursor.historyEvents + EVENTS_PER_ROUND };
+    return { next: "wait", batches: [], waitSeconds: retryDelayMs(next.failures) / 1000, cursor: next };
+  }
+}
+
+/** Takes in the reports, advances, records that, and says what to do next. */
+async function round(ports: Ports, cursor: Cursor): Promise<Round> {
   const { rootId } = cursor;
   const end: Round = { next: "end", batches: [], waitSeconds: 0, cursor };
   // The inbox is read first, so no message can be about a step that is newer than the state.

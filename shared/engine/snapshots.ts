@@ -48,7 +48,7 @@ export async function restoreSnapshot(ports: Ports, rootId: string, id: string):
     requireAwake(ledger);
     const snapshot = requireSnapshot(ledger, id);
     if (snapshot.status !== "COMPLETE")
-      throw new OperationError("NotSupported", `The snapshot ${id} failed, so it cannot be restored.`);
+      throw new OperationError("NotSupported", `The snapshot ${id} is not complete, so it cannot be restored.`);
     beginOperation(ledger, "RESTORE", "deploy", { restoring: id });
     const { deployment } = await admit(
       ports,
@@ -64,8 +64,11 @@ export async function deleteSnapshot(ports: Ports, rootId: string, id: string): 
   await changeStack(ports, rootId, (ledger) => {
     const { backups } = requireSnapshot(ledger, id);
     requireIdle(ledger);
-    ledger.snapshots.remove(id);
-    if (backups.size === 0) return commit(ports, ledger);
+    if (backups.size === 0) {
+      ledger.snapshots.remove(id);
+      return commit(ports, ledger);
+    }
+    ledger.snapshots.patch(id, { status: "IN_PROGRESS", reason: "It is being deleted." });
     beginOperation(ledger, "SNAPSHOT", "act", { discarding: id });
     return launch(ports, ledger);
   });

@@ -176,8 +176,8 @@ export interface PartRecord {
   readonly facts: Facts | undefined;
   /** `unsettled` may not match its spec; `broken` and `missing` can only be replaced. */
   readonly condition: "ready" | "unsettled" | "broken" | "missing";
-  /** A create's outcome was once unknown, so the cloud may hold things with its token that we have no id for. */
-  readonly uncertain: boolean;
+  /** When a create last went unanswered. Until it is tidied, the cloud may hold things with its token that we have no id for. */
+  readonly uncertainSince?: number;
   /** The backup that it was made from, and the operation that asked for that. */
   readonly restored?: { readonly from: string; readonly by: string };
   readonly step: StepRecord | undefined;

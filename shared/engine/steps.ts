@@ -37,7 +37,9 @@ function foldReport(ledger: Ledger, part: PartRecord, step: StepRecord, report: 
       const { id, facts } = report;
       // The worker has just looked, so the first poll can wait.
       const next =
-        facts || step.abandoned ? undefined : { ...newStep(ledger, uid, "converge"), notBefore: ledger.now + 1000 };
+        facts || step.abandoned || step.action === "tidy"
+          ? undefined
+          : { ...newStep(ledger, uid, "converge"), notBefore: ledger.now + 1000 };
       ledger.parts.patch(uid, {
         id,
         facts,
@@ -74,19 +76,19 @@ function foldReport(ledger: Ledger, part: PartRecord, step: StepRecord, report: 
 function afterSuccess(action: StepAction, report: Report & { state: "done" }): Partial<PartRecord> {
   if (action === "converge") return { condition: "ready", previous: undefined };
   if (action === "resume") return { condition: "ready", previous: undefined, outcome: { action } };
-  if (action === "tidy") return { uncertain: false };
+  if (action === "tidy") return { uncertainSince: undefined };
   if (!report.differences?.length) return { outcome: { action } };
   return { condition: "unsettled", outcome: { action, error: report.differences.join("; ") } };
 }
 
 function retry(ledger: Ledger, part: PartRecord, step: StepRecord, reason: string, uncertain: boolean): void {
   ledger.parts.patch(part.uid, {
-    uncertain: part.uncertain || uncertain,
+    uncertainSince: uncertain ? ledger.now : part.uncertainSince,
     step: {
       ...step,
       id: stepId(ledger, part.uid),
       attempt: step.attempt + 1,
-      notBefore: ledger.now + retryDelayMs(uncertain ? 1 : step.attempt),
+      notBefore: ledger.now + retryDelayMs(uncertain ? 1 : step.attempt, Number(part.uid)),
       searchUntil: uncertain ? ledger.now + SEARCH_MS : step.searchUntil,
       waitingFor: reason,
     },

@@ -5,6 +5,8 @@ const MINUTE = 60 * SECOND;
 export const CLAIM_LEASE_MS = 30 * SECOND;
 /** A create begun later than this after its claim could, with its 15 s time-out, outlast the lease. */
 export const LATEST_CALL_MS = 10 * SECOND;
+/** How long a worker that has a new id spends on a first look, before it reports the id regardless. */
+export const FIRST_LOOK_MS = 3 * SECOND;
 /** How long to look for what an unanswered create may have made, before making it again. */
 export const SEARCH_MS = 15 * SECOND;
 /** EC2 is eventually consistent: an id this young that it does not know may just not have spread yet. */
@@ -24,8 +26,10 @@ export function deadlineAfter(now: number, timeoutMinutes: number | undefined): 
   return now + (timeoutMinutes ?? DEFAULT_TIMEOUT_MINUTES) * MINUTE;
 }
 
-export function retryDelayMs(attempt: number): number {
-  return Math.min(LONGEST_WAIT_MS, Math.ceil(1.5 ** (attempt - 1)) * SECOND);
+/** Between half and all of the back-off, by `spread`, so that what was throttled together does not return together. */
+export function retryDelayMs(attempt: number, spread = 0): number {
+  const seconds = Math.min(LONGEST_WAIT_MS / SECOND, Math.ceil(1.5 ** (attempt - 1)));
+  return (seconds - (spread % Math.ceil(seconds / 2))) * SECOND;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import { CloudError } from "../cloud/cloud-error.ts";
 import {
   done,
@@ -11,8 +12,8 @@ import {
 } from "../resources/part.ts";
 import { partKind } from "../resources/registry.ts";
 import type { Batch, Ports, Report } from "./ports.ts";
-import type { PartRecord, State, StepRecord } from "./state.ts";
-import { LAG_MS, LATEST_CALL_MS, PATIENCE_MS, RELAPSE_MS } from "./timing.ts";
+import type { PartRecord, State, StepAction, StepRecord } from "./state.ts";
+import { FIRST_LOOK_MS, LAG_MS, LATEST_CALL_MS, PATIENCE_MS, RELAPSE_MS } from "./timing.ts";
 
 interface Job {
   readonly ports: Ports;
@@ -64,11 +65,19 @@ function stepInput(
   return { cloud, spec, previous, token, tags, restoreFrom: restored?.from };
 }
 
+const ACTIONS: Readonly<Record<StepAction, (job: Job) => Promise<Report>>> = {
+  create,
+  tidy,
+  delete: remove,
+  converge: tend,
+  observe: tend,
+  suspend: tend,
+  resume: tend,
+};
+
 async function perform(job: Job): Promise<Report> {
   try {
-    const { action } = job.step;
-    if (action === "create") return await create(job);
-    return await (action === "delete" || action === "tidy" ? remove(job) : tend(job));
+    return await ACTIONS[job.step.action](job);
   } catch (error) {
     return reportError(job, error);
   }
@@ -76,7 +85,7 @@ async function perform(job: Job): Promise<Report> {
 
 async function create(job: Job): Promise<Report> {
   const { ports, part, step, kind, input } = job;
-  const [found] = part.uncertain ? await kind.find(input) : [];
+  const [found] = part.uncertainSince !== undefined ? await kind.find(input) : [];
   if (found !== undefined) return created(job, found);
   if (ports.now() < (step.searchUntil ?? 0)) {
     return {
@@ -98,7 +107,7 @@ async function create(job: Job): Promise<Report> {
     // "It exists already" or "that is taken" may be about our own earlier attempt, which the cloud does not list yet.
     if (
       error instanceof CloudError &&
-      part.uncertain &&
+      part.uncertainSince !== undefined &&
       ports.now() < step.startedAt + LAG_MS &&
       CLASH.test(error.code)
     ) {
@@ -108,24 +117,39 @@ async function create(job: Job): Promise<Report> {
   }
 }
 
-/** Most things are ready at once, so one look now saves a round. Whatever goes wrong in it, the id must be reported. */
+/** Most things are ready at once, so one look now saves a round. Whatever becomes of it, the id must be reported. */
 async function created({ kind, input, step }: Job, id: string): Promise<Report> {
-  const progress = step.abandoned ? MISSING : await kind.converge(input, id).catch(() => MISSING);
+  if (step.abandoned) return { state: "created", id };
+  const look = kind.converge(input, id).catch(() => MISSING);
+  const progress = await Promise.race([look, pause(FIRST_LOOK_MS, MISSING, { ref: false })]);
   return { state: "created", id, facts: progress.state === "done" ? progress.result : undefined };
 }
 
-async function remove(job: Job): Promise<Report> {
-  const { part, step, kind, input } = job;
-  const duplicates = part.uncertain ? (await kind.find(input)).filter((id) => id !== part.id) : [];
-  const ids = step.action === "delete" && part.id !== undefined ? [part.id, ...duplicates] : duplicates;
-  const progress = await Promise.all(ids.map((id) => orMissing(id, deleteOne(job, id))));
+/** Deletes all that bears a part's token but the part itself. */
+async function tidy(job: Job): Promise<Report> {
+  const { ports, part, kind, input } = job;
+  const found = await kind.find(input);
+  if (part.id === undefined && found[0] !== undefined) return { state: "created", id: found[0] };
+  const progress = await Promise.all(
+    found.filter((id) => id !== part.id).map((id) => orMissing(id, deleteOne(job, id))),
+  );
   const slow = progress.find((one) => one.state === "waiting");
   if (slow) return slow;
+  // A duplicate is older than the part, so a listing that shows the part has had time to show it too.
+  const isConclusive = found.some((id) => id === part.id) || ports.now() >= (part.uncertainSince ?? 0) + LAG_MS;
+  return isConclusive
+    ? { state: "done" }
+    : { state: "waiting", reason: `an unanswered call may yet prove to have made a ${kind.label}` };
+}
+
+async function remove(job: Job): Promise<Report> {
+  const { part, step } = job;
+  const progress = part.id === undefined ? done() : await orMissing(part.id, deleteOne(job, part.id));
+  if (progress.state === "waiting") return progress;
   // What AWS has never listed may be lagging rather than gone, unless an earlier poll was already deleting it.
   const unlisted = notListedYet(job);
-  const isMissing = step.action === "delete" && part.id !== undefined && progress[0]?.state === "missing";
   const neverSeen = !part.facts && (step.waitingFor ?? unlisted.reason) === unlisted.reason;
-  return isMissing && neverSeen && isYoung(job, part) ? unlisted : { state: "done" };
+  return progress.state === "missing" && neverSeen && isYoung(job, part) ? unlisted : { state: "done" };
 }
 
 /** What no longer exists has no tags, so a policy that asks for ours can answer with a denial instead of NotFound. */
@@ -186,7 +210,7 @@ function reportError(job: Job, error: unknown): Report {
   if (!(error instanceof CloudError)) {
     ports.log("A step threw", { stack: job.state.root.id, part: part.kind, action: step.action, error });
     // A bug may have struck after the call was made, so a create is looked for once before it is given up.
-    if (step.action === "create" && !part.uncertain)
+    if (step.action === "create" && part.uncertainSince === undefined)
       return { state: "retry", reason: "Internal error.", uncertain: true };
     return {
       state: "failed",

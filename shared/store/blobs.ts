@@ -1,4 +1,4 @@
-import type { S3Client } from "@aws-sdk/client-s3";
+import type { S3Client, S3ClientConfig } from "@aws-sdk/client-s3";
 
 /** Holds what is too large for an item. A name is a relative path, and is never given other bytes. */
 export interface Blobs {
@@ -8,17 +8,17 @@ export interface Blobs {
 }
 
 /** Few stacks ever need a blob, so the SDK is loaded on first use. */
-export function s3Blobs(bucket: string, client?: S3Client): Blobs {
-  let s3 = client;
+export function s3Blobs(bucket: string, config: S3ClientConfig): Blobs {
+  let s3: S3Client | undefined;
   return {
     async put(name, bytes) {
       const { S3Client, PutObjectCommand } = await import("@aws-sdk/client-s3");
-      s3 ??= new S3Client();
+      s3 ??= new S3Client(config);
       await s3.send(new PutObjectCommand({ Bucket: bucket, Key: name, Body: bytes }));
     },
     async get(name) {
       const { S3Client, GetObjectCommand } = await import("@aws-sdk/client-s3");
-      s3 ??= new S3Client();
+      s3 ??= new S3Client(config);
       const { Body } = await s3.send(new GetObjectCommand({ Bucket: bucket, Key: name }));
       if (!Body) throw new Error(`S3 sent no content for the blob ${name}.`);
       return Body.transformToByteArray();

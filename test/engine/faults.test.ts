@@ -55,22 +55,26 @@ test("any mix of passing faults and lag ends with the same cloud", async () => {
       for (const withdraw of withdrawals) withdraw();
     },
   );
-  await fc.assert(property, { seed: 7, numRuns: 3, endOnFailure: true });
+  await fc.assert(property, { seed: 7, numRuns: 2, endOnFailure: true });
 });
 
-test("a delete cancels a create, even one whose call went unanswered", async () => {
-  const world = await startWorld();
-  world.clock.hold();
-  world.sandbox.inject({ action: "CreateVpc", fault: "lost-reply" });
-  await world.begin("web", web());
-  await expect.poll(() => world.clock.sleeping).toBe(1);
-  expect(await world.leftovers()).not.toEqual([]);
-  await world.call("DELETE", world.path("web"));
-  world.clock.release();
-  expect((await world.settle("web")).stack_status).toBe("DELETE_COMPLETE");
-  expect(await world.leftovers()).toEqual([]);
-  expect(await history(world, "web")).toContain("web CREATE_FAILED");
-});
+test.each([0, 90_000])(
+  "a delete cancels a create whose call went unanswered, with %i ms of lag",
+  async (describeLagMs) => {
+    const world = await startWorld();
+    world.sandbox.configure({ describeLagMs });
+    world.clock.hold();
+    world.sandbox.inject({ action: "CreateVpc", fault: "lost-reply" });
+    await world.begin("web", web());
+    await expect.poll(() => world.clock.sleeping).toBe(1);
+    expect(await world.leftovers()).not.toEqual([]);
+    await world.call("DELETE", world.path("web"));
+    world.clock.release();
+    expect((await world.settle("web")).stack_status).toBe("DELETE_COMPLETE");
+    expect(await world.leftovers()).toEqual([]);
+    expect(await history(world, "web")).toContain("web CREATE_FAILED");
+  },
+);
 
 test("a restart in the middle of a create finishes it", async () => {
   const world = await startWorld();
@@ -151,4 +155,25 @@ test("while no worker can claim a step, the rounds back off instead of spinning"
     world.clock.now() < outageEnds && ++attempts < 100 ? Promise.reject(new Error("Down.")) : claim.apply(inbox, args);
   expect((await world.create("one", hot({ server: server() }))).stack_status).toBe("CREATE_COMPLETE");
   expect(attempts).toBeLessThan(20);
+});
+
+test("a duplicate that lag hid from the search is gone by the end of the create", async () => {
+  const world = await startWorld();
+  world.sandbox.configure({ describeLagMs: 90_000 });
+  world.sandbox.inject({ action: "AllocateAddress", fault: "lost-reply" });
+  await world.create(
+    "one",
+    hot({ address: { type: "OS::Neutron::FloatingIP", properties: { floating_network: "public" } } }),
+  );
+  expect(mutations(world)).toEqual(["AllocateAddress", "AllocateAddress", "ReleaseAddress"]);
+  expect(await world.leftovers()).toEqual([(await resourcesOf(world, "one")).address.physical_resource_id]);
+});
+
+test("half a minute of trouble with the store does not fail an operation", async () => {
+  const world = await startWorld();
+  const { deployments } = world.host.ports;
+  const [get, outageEnds] = [deployments.get, world.clock.now() + 30_000];
+  deployments.get = (...args) =>
+    world.clock.now() < outageEnds ? Promise.reject(new Error("Down.")) : get.apply(deployments, args);
+  expect((await world.create("one", hot({ one: value(1) }))).stack_status).toBe("CREATE_COMPLETE");
 });

@@ -1,7 +1,5 @@
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { KMSClient } from "@aws-sdk/client-kms";
-import { S3Client } from "@aws-sdk/client-s3";
 import { expect, onTestFinished, test } from "vitest";
 import { listen } from "../../local/http.ts";
 import { s3Blobs } from "../../shared/store/blobs.ts";
@@ -30,8 +28,8 @@ test("a large record goes through the S3 and KMS clients and comes back", async 
   const endpoint = await listen(server, 0);
   onTestFinished(() => server.close().closeAllConnections());
   const aws = {
-    blobs: s3Blobs("bucket", new S3Client({ endpoint, forcePathStyle: true })),
-    keys: kmsKeyWrapper("key-1", new KMSClient({ endpoint })),
+    blobs: s3Blobs("bucket", { endpoint, forcePathStyle: true }),
+    keys: kmsKeyWrapper("key-1", { endpoint }),
   };
 
   const message = { key: "step", report: { state: "failed", reason: bulk() } };
