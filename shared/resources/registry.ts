@@ -1,12 +1,16 @@
 import type { ResourceDefinition, TypeRegistry } from "../template/blueprint.ts";
 import { didYouMean, type Problems, TemplateError } from "../template/diagnostics.ts";
 import { EC2_PARTS, EC2_TYPES } from "./ec2/index.ts";
-import { HEAT_TYPES } from "./heat/index.ts";
+import { CLOUD_FREE_TYPES } from "./heat/index.ts";
 import { anyNestedTemplate, templateAsType } from "./heat/nested-template.ts";
 import type { PartKind } from "./part.ts";
 import type { ResourceType } from "./resource-type.ts";
+import { whyUnsupported } from "./unsupported.ts";
 
-export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([...HEAT_TYPES, ...EC2_TYPES]);
+export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([
+  ...CLOUD_FREE_TYPES,
+  ...EC2_TYPES,
+]);
 
 const PART_KINDS: ReadonlyMap<string, PartKind> = byName(EC2_PARTS);
 
@@ -33,9 +37,19 @@ export function resolveType(
   const resolved = registry.resolve(written, name, problems);
   const type = typeof resolved === "string" ? RESOURCE_TYPES.get(resolved) : templateAsType(resolved);
   if (type) return type;
-  const hint = didYouMean(written, RESOURCE_TYPES.keys());
+  const why = whyUnsupported(String(resolved));
+  if (why) {
+    const message = `Resource "${label}" is of the type ${resolved}, which Hearth cannot deploy. ${why} To go without it, put "${written}: OS::Heat::None" under resource_registry in an environment.`;
+    throw new TemplateError("UnsupportedType", message, undefined, "unsupported");
+  }
+  const known = [...RESOURCE_TYPES.keys()];
+  const shorter = known.find((one) => String(resolved).startsWith(one));
+  const hint =
+    didYouMean(String(resolved), known) ||
+    (shorter ? ` Did you mean "${shorter}"?` : " If an environment defines it, pass that too.");
+  const mapped = resolved === written ? "" : `, mapped to "${resolved}"`;
   throw new TemplateError(
     "UnknownType",
-    `Resource "${label}" has the type "${written}", which Hearth does not know.${hint}`,
+    `Resource "${label}" has the type "${written}"${mapped}, which Hearth does not know.${hint}`,
   );
 }

@@ -87,3 +87,14 @@ test.each([
     (await world.call("POST", "/validate", { template, parameters: { given } })).status;
   expect([await statusFor(good), await statusFor(bad)]).toEqual([200, 400]);
 });
+
+test("types that have no counterpart are valid, but a deployment is refused with all of them and the way round", async () => {
+  const body = "  a: {type: OS::Keystone::Role}\n  b: {type: OS::Contrail::VirtualNetwork}\n";
+  const { json } = await submit(body);
+  expect(json.error.diagnostics).toMatchObject([
+    { severity: "unsupported", line: 4, message: expect.stringContaining("OS::Keystone::Role: OS::Heat::None") },
+    { severity: "unsupported", line: 5 },
+  ]);
+  const template = `heat_template_version: rocky\nresources:\n${body}`;
+  expect((await world.call("POST", "/validate", { template })).status).toBe(200);
+});

@@ -6,7 +6,7 @@ import { resourceGroup } from "./resource-group.ts";
 import { testResource } from "./test-resource.ts";
 import { value } from "./value.ts";
 
-export const HEAT_TYPES: readonly ResourceType[] = [
+export const CLOUD_FREE_TYPES: readonly ResourceType[] = [
   none,
   randomString,
   resourceChain,

@@ -1,0 +1,38 @@
+import { HEAT_TYPES } from "../dialects/heat/heat-types.ts";
+
+/** Types of Heat's plug-ins and of other vendors' engines. */
+const VENDORS =
+  /^(F5|DockerInc|Rackspace|OTC|OSE|Cisco|Nuage|IBM::(?!EC2::)\w+|IBM::EC2::(AutoScaling\w+|LaunchConfiguration|Alarm)|OS::(Contrail\w*|Nuage|Huawei|LBaaS))(::|$)/;
+
+/** The first pattern that matches gives the reason. */
+const REASONS: readonly (readonly [RegExp, string])[] = [
+  [/WaitCondition|SwiftSignal|Deployment|SoftwareComponent|DeployedServer/, "Hearth takes no signals from servers."],
+  [
+    /Scaling|InstanceGroup|LaunchConfiguration|Alarm|Senlin/,
+    "Hearth does not scale groups. OS::Heat::ResourceGroup makes a fixed number.",
+  ],
+  [/Octavia|LBaaS|LoadBalanc|Neutron::(Pool|PoolMember|HealthMonitor)$/, "Hearth makes no load balancers."],
+  [/Swift|S3/, "Hearth makes no buckets."],
+  [/(Heat|CloudFormation)::Stack$/, "To nest a stack, give the template's file name as the type."],
+  [/Keystone|IAM|AccessPolicy/, "Users, roles and projects are IAM's business, and Hearth has no rights there."],
+  [/Glance/, "Import the image as an AMI, and map its name under images in the profile."],
+  [/Nova::Flavor/, "EC2's instance types are fixed. Map the flavor's name under flavors in the profile."],
+  [
+    /Quota|HostAggregate|VolumeType|QoS|Blazar|Ironic|RBAC|Metering/,
+    "It is for a cloud's operator, and on AWS that is Amazon.",
+  ],
+  [
+    /ProviderNet|Segment|Trunk|L2Gateway|NetworkGateway/,
+    "A VPC has no layer 2. Map the network's name to a subnet under networks in the profile.",
+  ],
+  [/Firewall/, "Use security groups."],
+  [/VPN|IKE|IPsec/, "AWS's Site-to-Site VPN works differently, and has to be set up by itself."],
+  [/Designate/, "Hearth does not manage DNS."],
+  [/Trove/, "Hearth does not manage databases."],
+];
+
+/** Why a type that other engines know cannot be deployed here. Undefined for a name that is simply wrong. */
+export function whyUnsupported(type: string): string | undefined {
+  if (!HEAT_TYPES.has(type) && !VENDORS.test(type)) return undefined;
+  return REASONS.find(([pattern]) => pattern.test(type))?.[1] ?? "It has no counterpart on EC2.";
+}
