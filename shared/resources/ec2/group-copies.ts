@@ -1,13 +1,13 @@
 import { mapped } from "../../profile.ts";
 import { isUnknown } from "../../template/unknown.ts";
 import type { Context, PropertyPath } from "../context.ts";
-import { contains, isPrivate } from "./cidr.ts";
+import { contains, isPrivate, PRIVATE_RANGES } from "./cidr.ts";
 import { LABELS, labels } from "./labels.ts";
-import { defaultGroupLookup, groupLookup } from "./lookups/security-group.ts";
+import { defaultGroupLookup, type ExistingGroup, groupLookup, NO_VPC } from "./lookups/security-group.ts";
 import { securityGroupPart } from "./parts/security-group.ts";
 import { rulesPart } from "./parts/security-group-rules.ts";
 import { allowAll, distinctRules, type Rule } from "./rule.ts";
-import { findNamed, GROUPS, type Group, type Subnet, type Vpc } from "./topics.ts";
+import { findNamed, GROUPS, type Group, RULES_OF_GROUP, type Subnet, type Vpc } from "./topics.ts";
 
 /*
  * On OpenStack, a rule open to everyone is harmless on a server with no floating IP. On EC2 such a server has a public
@@ -46,22 +46,52 @@ export interface Carried {
   readonly rulesId?: string;
 }
 
-/** The EC2 group that an interface must carry to be in a security group, made in its VPC if need be. */
-export async function carryGroup(context: Context, wanted: string | Group, carrier: Carrier): Promise<Carried> {
-  const {
-    subnet: { vpc, existing },
-    exposed,
-    path,
-  } = carrier;
-  const group: Resolved = typeof wanted === "string" ? await resolve(context, wanted, carrier) : wanted;
-  if (isUnknown(vpc.id) && isUnknown(vpc.key)) return { groupId: group.id };
-  if (wanted === DEFAULT_GROUP && exposed && vpc.defaultGroupId === group.id) {
+/** The EC2 groups that an interface must carry to be in a security group, made in its VPC if need be. */
+export async function carryGroup(context: Context, wanted: string | Group, carrier: Carrier): Promise<Carried[]> {
+  const { subnet, exposed, path } = carrier;
+  const group: Resolved = typeof wanted === "string" ? await resolve(context, wanted, subnet.vpc, path) : wanted;
+  if (isUnknown(subnet.vpc.id) && isUnknown(subnet.vpc.key)) return [{ groupId: group.id }];
+  const isDefault = isVpcDefault(context, wanted);
+  const added = isDefault ? context.awaitNotes(RULES_OF_GROUP, DEFAULT_GROUP) : context.read(RULES_OF_GROUP, group.id);
+  if (group.vpcId === undefined)
+    return [await carry(context, { ...group, rules: [...group.rules, ...added] }, carrier)];
+
+  if (isDefault && exposed && subnet.vpc.defaultGroupId === group.id && added.length === 0) {
     context.warn(
       "DefaultGroupIsClosed",
       'The group "default" admits only its own members, so nothing can reach this floating IP through it. If yours had more rules, add a security group with them.',
       path,
     );
   }
+  // Rules that the stack adds to a group that exists go in a second group, where they too have two forms.
+  const additions = { id: `additions to ${group.id}`, name: `${group.name}-additions`, description: "", rules: added };
+  return context.each(added.length > 0 ? [group, additions] : [group], (one) => carry(context, one, carrier));
+}
+
+/** Whether it means the default group of whichever VPC it is used in. */
+export function isVpcDefault(context: Context, reference: string | Group): boolean {
+  return (
+    reference === DEFAULT_GROUP &&
+    mapped(context.profile.security_groups, reference) === undefined &&
+    context.awaitNotes(GROUPS, reference).length === 0
+  );
+}
+
+/** What a group that others' servers carry can take of a rule, without opening any of them to the internet. */
+export async function innerRules(
+  context: Context,
+  rule: Rule,
+  group: ExistingGroup,
+  path: PropertyPath,
+): Promise<Rule[]> {
+  const vpc = { key: group.vpcId, id: group.vpcId, ranges: PRIVATE_RANGES, defaultGroupId: undefined };
+  if (rule.peerKind !== "group") return keptInside(rule, vpc);
+  return forEachForm(context, rule, await resolve(context, rule.peer, vpc, path), vpc);
+}
+
+async function carry(context: Context, group: Resolved, carrier: Carrier): Promise<Carried> {
+  const { exposed } = carrier;
+  const { vpc, existing } = carrier.subnet;
   if (group.vpcId === vpc.id && (exposed || !existing?.isPublic || !admitsOutsiders(group, vpc)))
     return { groupId: group.id };
   if (group.vpcId !== undefined && !isUnknown(group.vpcId)) warnOfCopy(context, group, carrier);
@@ -76,10 +106,10 @@ export async function carryGroup(context: Context, wanted: string | Group, carri
   };
 }
 
-async function resolve(context: Context, reference: string, { subnet: { vpc }, path }: Carrier): Promise<Resolved> {
+async function resolve(context: Context, reference: string, vpc: Vpc, path: PropertyPath): Promise<Resolved> {
   const own = findNamed(context, GROUPS, reference, path);
   if (own) return own;
-  const isDefault = reference === DEFAULT_GROUP && mapped(context.profile.security_groups, reference) === undefined;
+  const isDefault = isVpcDefault(context, reference);
   if (isDefault && vpc.defaultGroupId)
     return { id: vpc.defaultGroupId, name: reference, description: "", rules: [], vpcId: vpc.id };
   const found = await (isDefault
@@ -104,7 +134,12 @@ async function withLocalPeers(context: Context, rule: Rule, owner: Resolved, car
   if (rule.peerKind !== "group") return [rule];
   const { vpc } = carrier.subnet;
   if (owner.vpcId !== undefined && rule.peer !== owner.id) return owner.vpcId === vpc.id ? [rule] : [];
-  const peer = rule.peer === owner.id ? owner : await resolve(context, rule.peer, carrier);
+  const peer = rule.peer === owner.id ? owner : await resolve(context, rule.peer, vpc, carrier.path);
+  if (peer.vpcId === NO_VPC && peer !== owner) warnOfCopy(context, peer, carrier);
+  return forEachForm(context, rule, peer, vpc);
+}
+
+async function forEachForm(context: Context, rule: Rule, peer: Resolved, vpc: Vpc): Promise<Rule[]> {
   const isHere = peer.vpcId === vpc.id;
   const forms: Form[] = isHere ? (admitsOutsiders(peer, vpc) ? ["inner"] : []) : ["open", "inner"];
   const copies = await context.each(forms, async (form) => copyOf(context, peer, vpc, form));
@@ -128,7 +163,7 @@ function warnOfCopy(context: Context, group: Resolved, { subnet, path }: Carrier
   const reason =
     group.vpcId === subnet.vpc.id
       ? "is open to the internet and this server has no floating IP, so it gets a copy that admits only private addresses"
-      : "is in another VPC, so it is copied, without the rules that name other groups";
+      : `is ${group.vpcId === NO_VPC ? "another stack's" : "in another VPC"}, so it is copied, without the rules that name other groups`;
   context.warn(
     "GroupCopied",
     `The security group "${group.name}" ${reason}. Rules elsewhere that name the original do not match the copy.`,

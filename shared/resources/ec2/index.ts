@@ -1,11 +1,17 @@
 import type { Lookup } from "../lookup.ts";
+import { extraRoute } from "../neutron/extra-route.ts";
 import { floatingIp } from "../neutron/floating-ip.ts";
+import { floatingIpAssociation } from "../neutron/floating-ip-association.ts";
 import { net } from "../neutron/net.ts";
 import { port } from "../neutron/port.ts";
 import { router } from "../neutron/router.ts";
+import { routerGateway } from "../neutron/router-gateway.ts";
 import { routerInterface } from "../neutron/router-interface.ts";
 import { securityGroup } from "../neutron/security-group.ts";
+import { securityGroupRule } from "../neutron/security-group-rule.ts";
 import { subnet } from "../neutron/subnet.ts";
+import { novaFloatingIp } from "../nova/floating-ip.ts";
+import { novaFloatingIpAssociation } from "../nova/floating-ip-association.ts";
 import { ibmServer } from "../nova/ibm-server.ts";
 import { server } from "../nova/server.ts";
 import type { PartKind } from "../part.ts";
@@ -29,11 +35,12 @@ import { routePart } from "./parts/route.ts";
 import { routeTablePart } from "./parts/route-table.ts";
 import { routeTableAssociationPart } from "./parts/route-table-association.ts";
 import { securityGroupPart } from "./parts/security-group.ts";
-import { rulesPart } from "./parts/security-group-rules.ts";
+import { addedRulePart, rulesPart } from "./parts/security-group-rules.ts";
 import { subnetPart } from "./parts/subnet.ts";
 import { vpcPart } from "./parts/vpc.ts";
 
 export const EC2_PARTS: readonly PartKind[] = [
+  addedRulePart,
   addressAssociationPart,
   addressPart,
   automaticAddressPart,
@@ -53,13 +60,19 @@ export const EC2_PARTS: readonly PartKind[] = [
 ];
 
 export const EC2_TYPES: readonly ResourceType[] = [
+  extraRoute,
   floatingIp,
+  floatingIpAssociation,
   ibmServer,
   net,
+  novaFloatingIp,
+  novaFloatingIpAssociation,
   port,
   router,
+  routerGateway,
   routerInterface,
   securityGroup,
+  securityGroupRule,
   server,
   subnet,
 ];

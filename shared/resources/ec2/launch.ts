@@ -7,7 +7,7 @@ import { type InstanceFacts, instancePart } from "./parts/instance.ts";
 import type { Tag } from "./parts/tags.ts";
 import { expectsFloatingIp, giveWayOut } from "./public-addresses.ts";
 import { publicAddressesOf } from "./server-addresses.ts";
-import type { Nic } from "./topics.ts";
+import { NICS_OF_SERVER, type Nic } from "./topics.ts";
 import { type Boot, digestOf, encodeUserData } from "./user-data.ts";
 import { preferZones, requestZone } from "./zone.ts";
 
@@ -69,6 +69,7 @@ export function launch(context: Context, { machine, nics, boot, rebuildsForScrip
   if (!canWait) giveWayOut(context, nics);
   const instance = context.ensure(instancePart, "instance", spec);
   if (canWait) giveWayOut(context, nics);
+  for (const nic of nics) context.publish(NICS_OF_SERVER, instance.id, nic);
   return instance;
 }
 

@@ -1,12 +1,23 @@
 import type { Context, PropertyPath } from "../context.ts";
 import { assignAddresses, fixAddress } from "./addressing.ts";
 import { ALL_TRAFFIC, carryGroup, NO_TRAFFIC } from "./group-copies.ts";
+import { instanceLookup } from "./lookups/instance.ts";
 import { interfaceLookup } from "./lookups/network-interface.ts";
 import { interfacePart } from "./parts/network-interface.ts";
 import type { Tag } from "./parts/tags.ts";
 import type { Placement } from "./placement.ts";
 import { giveElasticIp } from "./public-addresses.ts";
-import { FLOATING_ADDRESSES, findNamed, type Group, NICS, type Nic, publishNamed } from "./topics.ts";
+import {
+  FLOATING_ADDRESSES,
+  FORWARDERS,
+  findNamed,
+  type Group,
+  NICS,
+  NICS_AT,
+  NICS_OF_SERVER,
+  type Nic,
+  publishNamed,
+} from "./topics.ts";
 
 export interface InterfaceRequest extends Placement {
   /** Steady, and unique in the resource. */
@@ -21,6 +32,8 @@ export interface InterfaceRequest extends Placement {
   readonly portSecurity: boolean | undefined;
   /** It sends or receives for addresses that are not its own. */
   readonly forwards: boolean;
+  /** The resource that asks for it goes on to give it a floating IP. */
+  readonly floats?: boolean;
   readonly tags: readonly Tag[];
 }
 
@@ -29,16 +42,15 @@ export async function plugInterface(context: Context, request: InterfaceRequest)
   const { slot, subnet, isExternal, tags } = request;
   checkFixedAddresses(context, request);
   const key = `${context.ownId}/${slot}`;
-  const exposed = isExternal || context.read(FLOATING_ADDRESSES, key).length > 0;
+  const exposed = isExternal || request.floats || context.read(FLOATING_ADDRESSES, key).length > 0;
   const isFiltered = request.portSecurity ?? subnet.network.portSecurity;
   const groups: (string | Group)[] = !isFiltered
     ? [ALL_TRAFFIC]
     : request.groups.length > 0
       ? [...new Set(request.groups)]
       : [NO_TRAFFIC];
-  const carried = await context.each(groups, (group) =>
-    carryGroup(context, group, { subnet, exposed, path: request.groupsPath }),
-  );
+  const carrier = { subnet, exposed, path: request.groupsPath };
+  const carried = (await context.each(groups, (group) => carryGroup(context, group, carrier))).flat();
 
   const addresses = await assignAddresses(
     context,
@@ -47,7 +59,8 @@ export async function plugInterface(context: Context, request: InterfaceRequest)
     request.addresses.map(({ address }) => address),
   );
   const groupIds = [...new Set(carried.map(({ groupId }) => groupId))];
-  const spec = { subnetId: subnet.id, addresses, groupIds, sourceDestCheck: isFiltered && !request.forwards, tags };
+  const forwards = request.forwards || context.read(FORWARDERS, key).length > 0;
+  const spec = { subnetId: subnet.id, addresses, groupIds, sourceDestCheck: isFiltered && !forwards, tags };
   const facts = context.ensure(interfacePart, slot, spec, { needs: carried.flatMap(({ rulesId }) => rulesId ?? []) });
 
   const plugged: Nic = { ...facts, key, subnet, role: "own", owner: context.name };
@@ -55,12 +68,20 @@ export async function plugInterface(context: Context, request: InterfaceRequest)
     ? { ...plugged, externalIp: giveElasticIp(context, slot, plugged, { yields: false, needs: [] }) }
     : plugged;
   publishNamed(context, NICS, { ...nic, name: request.name ?? "" });
+  for (const address of nic.addresses) context.publish(NICS_AT, address, nic);
   return nic;
 }
 
 /** One of the stack's ports, or else an interface that exists. */
 export async function findNic(context: Context, reference: string, path: PropertyPath): Promise<Nic> {
   return findNamed(context, NICS, reference, path) ?? context.lookup(interfaceLookup, reference, path);
+}
+
+/** The first interface of one of the stack's servers, or else of an instance that exists. */
+export async function findServerNic(context: Context, id: string, path: PropertyPath): Promise<Nic> {
+  const first = context.read(NICS_OF_SERVER, id)[0] ?? (await context.lookup(instanceLookup, id, path)).nics[0];
+  if (!first) throw context.invalid("ServerHasNoPort", `The server ${id} has no interface.`, path);
+  return first;
 }
 
 function checkFixedAddresses(context: Context, { addresses, subnet, isExternal }: InterfaceRequest): void {

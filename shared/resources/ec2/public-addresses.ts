@@ -1,15 +1,33 @@
 import { isUnknown } from "../../template/unknown.ts";
 import type { Context, PropertyPath } from "../context.ts";
+import { labels } from "./labels.ts";
+import { addressLookup } from "./lookups/address.ts";
 import { type AddressFacts, addressPart } from "./parts/address.ts";
 import { addressAssociationPart } from "./parts/address-association.ts";
 import { automaticAddressPart } from "./parts/automatic-address.ts";
 import { anyWayOutOf, wayOutOf } from "./routing.ts";
-import { FLOATING_ADDRESSES, type FloatingAddress, type Nic } from "./topics.ts";
+import {
+  ADDRESSES,
+  EXPOSURE_OF_ADDRESS,
+  type Exposure,
+  FLOATING_ADDRESSES,
+  findNamed,
+  type Nic,
+  publishNamed,
+} from "./topics.ts";
 
 const EXPOSED_OWNERS = "resources with a floating IP";
 
-export interface Exposure extends FloatingAddress {
-  readonly routerId: string | undefined;
+/** The Elastic IP that a resource stands for. */
+export function allocateAddress(context: Context): AddressFacts {
+  const address = context.ensure(addressPart, "address", { tags: labels({ Name: context.physicalName }) });
+  publishNamed(context, ADDRESSES, { ...address, name: address.publicIp });
+  return address;
+}
+
+/** One of the stack's floating IPs, or else an Elastic IP that exists, by id or by address. */
+export async function findAddress(context: Context, reference: string, path: PropertyPath): Promise<AddressFacts> {
+  return findNamed(context, ADDRESSES, reference, path) ?? context.lookup(addressLookup, reference, path);
 }
 
 /** Makes an interface reachable at an Elastic IP. Its owner hears of that, and gives it the open form of its groups. */
@@ -19,6 +37,7 @@ export function expose(
   address: AddressFacts,
   fixedIp: string | undefined,
   path: PropertyPath,
+  slot = "association",
 ): Exposure {
   if (nic.role === "router" || nic.externalIp !== undefined) {
     throw context.invalid(
@@ -41,10 +60,12 @@ export function expose(
     );
   }
   const spec = { allocationId: address.id, interfaceId: nic.id, privateIp, yields: false };
-  context.ensure(addressAssociationPart, "association", spec, { needs: wayOut.partIds });
+  context.ensure(addressAssociationPart, slot, spec, { needs: wayOut.partIds });
   context.publish(FLOATING_ADDRESSES, nic.key, { publicIp: address.publicIp, privateIp });
   if (nic.owner) context.foresee(EXPOSED_OWNERS, nic.owner);
-  return { publicIp: address.publicIp, privateIp, routerId: wayOut.routerId };
+  const exposure = { publicIp: address.publicIp, privateIp, interfaceId: nic.id, routerId: wayOut.routerId };
+  context.publish(EXPOSURE_OF_ADDRESS, address.id, exposure);
+  return exposure;
 }
 
 /** Whether a floating IP is likely to come for one of them. Only a hint: names repeat across nested stacks. */
@@ -64,9 +85,7 @@ export function giveWayOut(context: Context, nics: readonly Nic[]): void {
     const needs = wayOut.partIds;
     if (nics.length === 1) {
       context.ensure(automaticAddressPart, `way out of ${nic.id}`, { interfaceId: nic.id }, { shared: true, needs });
-    } else if (
-      nics.every((one) => one.externalIp === undefined && context.read(FLOATING_ADDRESSES, one.key).length === 0)
-    ) {
+    } else if (!nics.some((one) => isExposed(context, one))) {
       // EC2 lends no address to an instance with several interfaces.
       giveElasticIp(context, "way out", nic, { yields: true, needs });
     }
@@ -89,6 +108,10 @@ export function giveElasticIp(
     { needs },
   );
   return publicIp;
+}
+
+function isExposed(context: Context, { externalIp, floatingIp, key }: Nic): boolean {
+  return (externalIp ?? floatingIp) !== undefined || context.read(FLOATING_ADDRESSES, key).length > 0;
 }
 
 function primaryAddress({ addresses: [primary = ""] }: Nic): string {

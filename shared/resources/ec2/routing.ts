@@ -1,5 +1,5 @@
-import { isUnknown } from "../../template/unknown.ts";
-import type { Context } from "../context.ts";
+import { isUnknown, known } from "../../template/unknown.ts";
+import type { Context, PropertyPath } from "../context.ts";
 import { ANYWHERE } from "./cidr.ts";
 import { gatewayAttachmentPart } from "./parts/gateway-attachment.ts";
 import { internetGatewayPart } from "./parts/internet-gateway.ts";
@@ -8,9 +8,14 @@ import { routeTablePart } from "./parts/route-table.ts";
 import { routeTableAssociationPart } from "./parts/route-table-association.ts";
 import {
   awaitNotesAbout,
+  findNamed,
   GATEWAY_OF_ROUTER,
+  type Nic,
   PORTS_OF_NETWORK,
+  ROUTER_OF_SUBNET,
+  ROUTERS,
   type Router,
+  SUBNETS_OF_ROUTER,
   type Subnet,
   type Vpc,
   WAY_OUT_OF_SUBNET,
@@ -19,17 +24,26 @@ import {
 
 const SHARED = { shared: true } as const;
 
+export function ownRouter(context: Context, reference: string, path: PropertyPath): Router {
+  const router = findNamed(context, ROUTERS, reference, path);
+  if (router) return router;
+  throw context.unsupported(
+    `"${known(reference)}" is not a router of this stack, and Hearth does not change routes that exist. Add an OS::Neutron::Router for it.`,
+    path,
+  );
+}
+
 /** Joins a subnet to a router's route table, which is made for its first subnet. The VPC's main table stays local. */
 export function routeSubnet(context: Context, router: Router, subnet: Subnet): void {
   const { vpc } = subnet;
-  refuseSecondVpc(context, router, vpc);
   const [gateway] = awaitNotesAbout(context, GATEWAY_OF_ROUTER, router);
-  const name = `router ${router.id} in ${vpc.key}`;
-  const table = context.ensure(routeTablePart, name, { vpcId: vpc.id, tags: router.tags }, SHARED);
+  const table = tableOf(context, router, vpc);
   const association = context.ensure(routeTableAssociationPart, "association", {
     tableId: table.id,
     subnetId: subnet.id,
   });
+  context.publish(ROUTER_OF_SUBNET, subnet.id, router);
+  context.publish(SUBNETS_OF_ROUTER, router.id, subnet);
   if (!gateway) return;
 
   const { id: gatewayId } = context.ensure(internetGatewayPart, `gateway of ${vpc.key}`, { tags: [] }, SHARED);
@@ -40,7 +54,7 @@ export function routeSubnet(context: Context, router: Router, subnet: Subnet): v
     SHARED,
   );
   const toInternet = { tableId: table.id, destination: ANYWHERE, gatewayId };
-  const route = context.ensure(routePart, name, toInternet, { ...SHARED, needs: [attachment.id] });
+  const route = context.ensure(routePart, table.name, toInternet, { ...SHARED, needs: [attachment.id] });
   context.publish(WAY_OUT_OF_SUBNET, subnet.id, {
     ...gateway,
     routerId: router.id,
@@ -48,10 +62,34 @@ export function routeSubnet(context: Context, router: Router, subnet: Subnet): v
   });
 }
 
+/** Sends a router's traffic for a block to an interface. */
+export function routeThrough(context: Context, router: Router, destination: string, nic: Nic): void {
+  const tableId = tableOf(context, router, nic.subnet.vpc).id;
+  context.ensure(routePart, "route", { tableId, destination, interfaceId: nic.id });
+}
+
+export function refuseSecondDefaultRoute(context: Context, router: Router, path: PropertyPath): void {
+  if (awaitNotesAbout(context, GATEWAY_OF_ROUTER, router).length === 0) return;
+  throw context.unsupported(
+    "The router's default route leads to its external gateway, and a route table has only one. Use a router with no gateway for the subnets that go out through a server.",
+    path,
+  );
+}
+
+function tableOf(context: Context, router: Router, vpc: Vpc): { id: string; name: string } {
+  refuseSecondVpc(context, router, vpc);
+  const name = `router ${router.id} in ${vpc.key}`;
+  return { name, id: context.ensure(routeTablePart, name, { vpcId: vpc.id, tags: router.tags }, SHARED).id };
+}
+
 /** How a subnet reaches the internet, once the router interfaces that name it are in place. */
 export function wayOutOf(context: Context, subnet: Subnet): WayOut | undefined {
-  if (!subnet.existing) return awaitNotesAbout(context, WAY_OUT_OF_SUBNET, subnet)[0];
-  return subnet.existing.isPublic ? { snat: true, routerId: undefined, partIds: [] } : undefined;
+  if (subnet.existing) return subnet.existing.isPublic ? { snat: true, routerId: undefined, partIds: [] } : undefined;
+  const [wayOut] = awaitNotesAbout(context, WAY_OUT_OF_SUBNET, subnet);
+  // A gateway that depends on the router interface comes after it, and has it run again.
+  if (!wayOut)
+    for (const router of context.read(ROUTER_OF_SUBNET, subnet.id)) awaitNotesAbout(context, GATEWAY_OF_ROUTER, router);
+  return wayOut;
 }
 
 /** Like `wayOutOf`, but before giving up it also waits for the router interfaces that name a port. */
@@ -70,6 +108,6 @@ function refuseSecondVpc(context: Context, router: Router, { key }: Vpc): void {
   const [first] = context.foreseen(subject);
   if (first === key) return;
   throw context.unsupported(
-    `The router would join subnets in ${first} and ${key}. Each of these ranges is a VPC of its own, and a route table serves one VPC. Take the subnets from one range.`,
+    `The router would join subnets in ${first} and ${key}. Each is a VPC of its own, and a route table serves one VPC. Take the subnets from one range, with no overlap.`,
   );
 }

@@ -38,11 +38,12 @@ export function rulesOf(group: SecurityGroup): Rule[] {
   ];
 }
 
-export function toPermission({ protocol, from, to, peerKind, peer }: Rule): IpPermission {
+export function toPermission({ protocol, from, to, peerKind, peer }: Rule, Description?: string): IpPermission {
+  const described = Description === undefined ? {} : { Description };
   const peers: Record<Rule["peerKind"], IpPermission> = {
-    cidr: { IpRanges: [{ CidrIp: peer }] },
+    cidr: { IpRanges: [{ CidrIp: peer, ...described }] },
     ipv6: { Ipv6Ranges: [{ CidrIpv6: peer }] },
-    group: { UserIdGroupPairs: [{ GroupId: peer }] },
+    group: { UserIdGroupPairs: [{ GroupId: peer, ...described }] },
     "prefix-list": { PrefixListIds: [{ PrefixListId: peer }] },
   };
   const ports = protocol !== ALL_PROTOCOLS && { FromPort: from ?? EVERY_PORT, ToPort: to ?? EVERY_PORT };

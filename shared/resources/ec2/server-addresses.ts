@@ -50,6 +50,7 @@ export function addressAttributes(
 
 function floatingAddressesOf(context: Context, nic: Nic): string[] {
   const ours = context.read(FLOATING_ADDRESSES, nic.key).map(({ publicIp }) => publicIp);
+  if (nic.floatingIp !== undefined) return [nic.floatingIp, ...ours];
   return ours.length === 0 && nic.existingPublicIp ? [nic.existingPublicIp] : ours;
 }
 

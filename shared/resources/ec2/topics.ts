@@ -1,6 +1,7 @@
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import type { Context, PropertyPath, Topic } from "../context.ts";
 import type { Tag } from "./parts/tags.ts";
+import type { VpcSettings } from "./parts/vpc.ts";
 import type { Rule } from "./rule.ts";
 
 // What the network's resources tell each other. All of it is stored.
@@ -13,6 +14,10 @@ export interface Named {
 
 export interface Network extends Named {
   readonly portSecurity: boolean;
+  /** The VPC that it is, if the template gives or names one. */
+  readonly vpc?: Vpc;
+  /** Without a `vpc`, asks for one of its own to be made around its subnets. */
+  readonly vpcSettings?: VpcSettings;
 }
 
 export interface Vpc {
@@ -23,6 +28,10 @@ export interface Vpc {
   readonly ranges: readonly string[];
   /** Given only for the stack's own VPCs, where the default group is as EC2 made it. */
   readonly defaultGroupId: string | undefined;
+  /** Where its subnets must lie, if Hearth is not free to add blocks. */
+  readonly blocks?: readonly string[];
+  /** Present if the template names it by id, with the internet gateway that it has. */
+  readonly existing?: { readonly gatewayId: string | undefined };
 }
 
 export interface Pool {
@@ -36,17 +45,25 @@ export interface Subnet extends Named {
   readonly pools: readonly Pool[];
   readonly vpc: Vpc;
   readonly network: Network;
+  /** If true, its servers are meant to be reached at automatic public addresses. If false, they get none. */
+  readonly assignsPublicIps?: boolean;
   /** Present if the stack did not make it. It is public if it has a route to an internet gateway. */
   readonly existing?: { readonly isPublic: boolean };
 }
 
 export interface Router extends Named {
+  /** The VPC that the template puts it in. Its id is then that of its route table. */
+  readonly vpc?: Vpc;
   readonly tags: readonly Tag[];
 }
 
 export interface Gateway {
   /** Servers with no floating IP can reach the internet too. */
   readonly snat: boolean;
+  /** The external network, if a RouterGateway names it. */
+  readonly network?: string;
+  /** The internet gateway, if the template has a resource for it. */
+  readonly gatewayId?: string;
 }
 
 /** How a subnet reaches the internet. */
@@ -78,6 +95,8 @@ export interface Nic {
   readonly externalIp?: string;
   /** The public address that it was found with, on a server that is not the stack's. */
   readonly existingPublicIp?: string;
+  /** The floating IP that its server gave it. A resource does not hear its own notes. */
+  readonly floatingIp?: string;
 }
 
 export interface FloatingAddress {
@@ -85,7 +104,19 @@ export interface FloatingAddress {
   readonly privateIp: string;
 }
 
+/** An Elastic IP. Its name is its address. */
+export interface Address extends Named {
+  readonly publicIp: string;
+}
+
+/** What a floating IP leads to. */
+export interface Exposure extends FloatingAddress {
+  readonly interfaceId: string;
+  readonly routerId: string | undefined;
+}
+
 // By id and by name.
+export const ADDRESSES: Topic<Address> = { name: "floating IP" };
 export const NETWORKS: Topic<Network> = { name: "network" };
 export const SUBNETS: Topic<Subnet> = { name: "subnet" };
 export const ROUTERS: Topic<Router> = { name: "router" };
@@ -97,8 +128,19 @@ export const SUBNETS_OF_NETWORK: Topic<Subnet> = { name: "subnets of network" };
 export const PORTS_OF_NETWORK: Topic<Named> = { name: "ports of network" };
 export const GATEWAY_OF_ROUTER: Topic<Gateway> = { name: "gateway of router" };
 export const WAY_OUT_OF_SUBNET: Topic<WayOut> = { name: "way out of subnet" };
+export const ROUTER_OF_SUBNET: Topic<Router> = { name: "router of subnet" };
+export const SUBNETS_OF_ROUTER: Topic<Subnet> = { name: "subnets of router" };
+export const RULES_OF_GROUP: Topic<Rule> = { name: "rules of group" };
+export const NICS_OF_SERVER: Topic<Nic> = { name: "interfaces of server" };
+export const EXPOSURE_OF_ADDRESS: Topic<Exposure> = { name: "exposure of address" };
 
-/** By the interface's key. */
+// By address. Each VPC may have one there.
+export const SUBNETS_AT: Topic<Subnet> = { name: "subnets at" };
+export const NICS_AT: Topic<Nic> = { name: "interfaces at" };
+
+// By the interface's key.
+/** The name of a server that passes on traffic by it. */
+export const FORWARDERS: Topic<string> = { name: "forwarders" };
 export const FLOATING_ADDRESSES: Topic<FloatingAddress> = { name: "floating addresses" };
 
 export function publishNamed<Note extends Named>(context: Context, topic: Topic<Note>, note: Note): void {

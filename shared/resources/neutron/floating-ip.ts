@@ -1,9 +1,8 @@
 import { toValueMap } from "../../template/value.ts";
-import { labels } from "../ec2/labels.ts";
 import { addressLookup } from "../ec2/lookups/address.ts";
-import { addressPart } from "../ec2/parts/address.ts";
 import { findNic } from "../ec2/plug.ts";
-import { expose } from "../ec2/public-addresses.ts";
+import { allocateAddress, expose } from "../ec2/public-addresses.ts";
+import { EXPOSURE_OF_ADDRESS } from "../ec2/topics.ts";
 import { defineResource } from "../resource-type.ts";
 import { string } from "../schema.ts";
 import * as common from "./common.ts";
@@ -44,23 +43,25 @@ export const floatingIp = defineResource({
   async deploy(context, { floating_network, port_id, fixed_ip_address }) {
     if (fixed_ip_address && !port_id)
       throw context.invalid("MissingProperty", "fixed_ip_address needs port_id.", ["fixed_ip_address"]);
-    const address = context.ensure(addressPart, "address", { tags: labels({ Name: context.physicalName }) });
+    const address = allocateAddress(context);
     const nic = port_id ? await findNic(context, port_id, ["port_id"]) : undefined;
-    const exposure = nic && expose(context, nic, address, fixed_ip_address, ["port_id"]);
+    const exposure = nic
+      ? expose(context, nic, address, fixed_ip_address, ["port_id"])
+      : context.read(EXPOSURE_OF_ADDRESS, address.id)[0];
     const attributes = toValueMap({
       id: address.id,
       fixed_ip_address: exposure?.privateIp,
       floating_ip_address: address.publicIp,
       floating_network_id: floating_network,
-      port_id: nic?.id,
+      port_id: exposure?.interfaceId,
       router_id: exposure?.routerId,
       tenant_id: context.project,
     });
     return { id: address.id, attributes };
   },
 
-  async describeExternal(context, id) {
-    const { publicIp, privateIp, interfaceId } = await context.lookup(addressLookup, id);
+  async describeExternal(context, reference) {
+    const { id, publicIp, privateIp, interfaceId } = await context.lookup(addressLookup, reference);
     return toValueMap({
       id,
       floating_ip_address: publicIp,

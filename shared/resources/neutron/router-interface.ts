@@ -1,8 +1,8 @@
 import { isUnknown, known, UNKNOWN } from "../../template/unknown.ts";
 import { findSubnet } from "../ec2/placement.ts";
 import { findNic } from "../ec2/plug.ts";
-import { routeSubnet } from "../ec2/routing.ts";
-import { findNamed, ROUTERS, WAY_OUT_OF_SUBNET } from "../ec2/topics.ts";
+import { ownRouter, routeSubnet } from "../ec2/routing.ts";
+import { SUBNETS_OF_ROUTER, WAY_OUT_OF_SUBNET } from "../ec2/topics.ts";
 import { defineResource } from "../resource-type.ts";
 import { string } from "../schema.ts";
 
@@ -18,6 +18,7 @@ export const routerInterface = defineResource({
   announces: [
     { topic: WAY_OUT_OF_SUBNET, property: "subnet" },
     { topic: WAY_OUT_OF_SUBNET, property: "port" },
+    { topic: SUBNETS_OF_ROUTER, property: "router" },
   ],
 
   async deploy(context, properties) {
@@ -26,13 +27,7 @@ export const routerInterface = defineResource({
     if (!reference || (properties.subnet && properties.port)) {
       throw context.invalid("PropertyConflict", "A router interface needs either subnet or port, and not both.");
     }
-    const router = findNamed(context, ROUTERS, properties.router, ["router"]);
-    if (!router) {
-      throw context.unsupported(
-        `"${known(properties.router)}" is not a router of this stack, and Hearth does not change routes that exist. Add an OS::Neutron::Router for it.`,
-        ["router"],
-      );
-    }
+    const router = ownRouter(context, properties.router, ["router"]);
     const subnet =
       side === "subnet"
         ? await findSubnet(context, reference, [side])

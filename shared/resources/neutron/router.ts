@@ -59,7 +59,8 @@ export const router = defineResource({
       tags: withBareTags(context, labels({ Name: name, [LABELS.router]: id }), tags),
     });
     if (gateway) context.publish(GATEWAY_OF_ROUTER, id, { snat });
-    const external_gateway_info = gateway && { network_id: gateway.network, enable_snat: snat, external_fixed_ips: [] };
+    const network_id = (gateway ?? context.read(GATEWAY_OF_ROUTER, id)[0])?.network;
+    const external_gateway_info = network_id && { network_id, enable_snat: snat, external_fixed_ips: [] };
     return {
       id,
       attributes: toValueMap({

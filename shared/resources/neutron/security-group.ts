@@ -1,13 +1,13 @@
 import { toValueMap } from "../../template/value.ts";
+import { keepPattern } from "../ec2/group-pattern.ts";
 import { groupLookup } from "../ec2/lookups/security-group.ts";
 import { fromNeutronRule } from "../ec2/neutron-rule.ts";
 import { allowAll } from "../ec2/rule.ts";
 import { GROUPS, publishNamed } from "../ec2/topics.ts";
 import { defineResource } from "../resource-type.ts";
-import { integer, list, record, string } from "../schema.ts";
+import { list, record, string } from "../schema.ts";
 import * as common from "./common.ts";
-
-const PORT_RANGE = { min: 0, max: 65535 };
+import { RULE_FIELDS } from "./rule-fields.ts";
 
 export const securityGroup = defineResource({
   name: "OS::Neutron::SecurityGroup",
@@ -18,20 +18,13 @@ export const securityGroup = defineResource({
     rules: list(
       "The traffic to allow. With no egress rule, all outbound traffic is allowed.",
       record("A rule.", {
-        direction: string("Which way the traffic goes.", { default: "ingress", allowed: ["ingress", "egress"] }),
-        ethertype: string("The version of IP. IPv6 rules are left out.", {
-          default: "IPv4",
-          allowed: ["IPv4", "IPv6"],
-        }),
+        ...RULE_FIELDS,
         protocol: string("A protocol's name or number. By default, all."),
-        port_range_min: integer("The first port, or ICMP's type.", PORT_RANGE),
-        port_range_max: integer("The last port, or ICMP's code.", PORT_RANGE),
         remote_mode: string("Whether the other end is a block of addresses or a group.", {
           default: "remote_ip_prefix",
           allowed: ["remote_ip_prefix", "remote_group_id"],
         }),
         remote_group_id: string("The group at the other end. By default, this one."),
-        remote_ip_prefix: string("The block at the other end. By default, everyone.", { format: "net_cidr" }),
       }),
       { onChange: "update" },
     ),
@@ -39,7 +32,7 @@ export const securityGroup = defineResource({
   attributes: {},
   announces: [{ topic: GROUPS, property: "name" }],
 
-  deploy(context, { name, description = "", rules: written }) {
+  async deploy(context, { name, description = "", rules: written }) {
     const id = context.ownId;
     const rules = written.flatMap((rule, index) => {
       const namesGroup = rule.remote_mode === "remote_group_id";
@@ -54,7 +47,9 @@ export const securityGroup = defineResource({
       ]);
     });
     if (written.every((rule) => rule.direction !== "egress")) rules.push(allowAll("egress"));
-    publishNamed(context, GROUPS, { id, name: name || context.physicalName, description, rules });
+    const group = { id, name: name || context.physicalName, description, rules };
+    await keepPattern(context, group);
+    publishNamed(context, GROUPS, group);
     return { id };
   },
 

@@ -11,6 +11,7 @@ import {
   type Pool,
   publishNamed,
   SUBNETS,
+  SUBNETS_AT,
   SUBNETS_OF_NETWORK,
 } from "../ec2/topics.ts";
 import { subnetView } from "../ec2/views.ts";
@@ -86,6 +87,7 @@ export const subnet = defineResource({
   announces: [
     { topic: SUBNETS, property: "name" },
     { topic: SUBNETS_OF_NETWORK, property: "network" },
+    { topic: SUBNETS_AT, property: "cidr" },
   ],
 
   async deploy(context, properties) {
@@ -111,6 +113,7 @@ export const subnet = defineResource({
       network,
     };
     publishNamed(context, SUBNETS, made);
+    context.publish(SUBNETS_AT, cidr, made);
     context.publish(SUBNETS_OF_NETWORK, network.id, made);
     return {
       id: made.id,

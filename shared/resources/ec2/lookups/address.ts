@@ -1,6 +1,7 @@
 import { TemplateError } from "../../../template/diagnostics.ts";
 import { UNKNOWN } from "../../../template/unknown.ts";
 import type { Lookup } from "../../lookup.ts";
+import { isIpv4 } from "../cidr.ts";
 import type { AddressFacts } from "../parts/address.ts";
 import { present } from "../parts/steps.ts";
 
@@ -9,17 +10,18 @@ export interface ExistingAddress extends AddressFacts {
   readonly privateIp: string | undefined;
 }
 
-/** A floating IP that is not the stack's own, by the id of its allocation. */
+/** A floating IP that is not the stack's own, by the id of its allocation or by its address. */
 export const addressLookup: Lookup<ExistingAddress> = {
   name: "floating IP",
-  async ask(id, { cloud }) {
-    const address = /^eipalloc-[0-9a-f]+$/.test(id) ? await cloud.describe("address", id) : undefined;
+  async ask(reference, { cloud }) {
+    const filter = /^eipalloc-[0-9a-f]+$/.test(reference) ? "allocation-id" : isIpv4(reference) && "public-ip";
+    const [address] = filter ? await cloud.list("address", { [filter]: reference }) : [];
     if (!address) {
-      const message = `There is no floating IP "${id}" in ${cloud.region}. Give the id of an Elastic IP (eipalloc-...).`;
+      const message = `There is no floating IP "${reference}" in ${cloud.region}. Give the id (eipalloc-...) or the address of an Elastic IP.`;
       throw new TemplateError("UnknownFloatingIp", message);
     }
     return {
-      id,
+      id: present(address.AllocationId, "the address's id"),
       publicIp: present(address.PublicIp, "the address"),
       interfaceId: address.NetworkInterfaceId || undefined,
       privateIp: address.PrivateIpAddress || undefined,

@@ -2,11 +2,10 @@ import type { CreateRouteRequest, Route } from "@aws-sdk/client-ec2";
 import { done, MISSING, type PartKind, type Step } from "../../part.ts";
 import { doneAfter, tolerating } from "./steps.ts";
 
-export interface RouteSpec {
-  readonly tableId: string;
-  readonly destination: string;
-  readonly gatewayId: string;
-}
+export type RouteSpec = { readonly tableId: string; readonly destination: string } & (
+  | { readonly gatewayId: string }
+  | { readonly interfaceId: string }
+);
 
 export const routePart: PartKind<RouteSpec> = {
   name: "ec2.route",
@@ -19,30 +18,43 @@ export const routePart: PartKind<RouteSpec> = {
     await cloud.ec2("CreateRoute", request(spec));
     return idOf(spec);
   },
-  find: async (step) => ((await routeOf(step))?.GatewayId === step.spec.gatewayId ? [idOf(step.spec)] : []),
+  find: async (step) => (leadsTo(await routeOf(step), step.spec) ? [idOf(step.spec)] : []),
   async converge(step, id) {
     const route = await routeOf(step);
     if (!route) return MISSING;
-    if (route.GatewayId !== step.spec.gatewayId) await step.cloud.ec2("ReplaceRoute", request(step.spec));
+    if (!leadsTo(route, step.spec)) await step.cloud.ec2("ReplaceRoute", request(step.spec));
     return done({ id });
   },
-  delete({ cloud, spec }) {
+  async delete(step) {
+    const { cloud, spec } = step;
+    // A route by an interface may be in a table that is not the stack's, whose owner has since led it elsewhere.
+    const route = "interfaceId" in spec ? await routeOf(step) : undefined;
+    if (route && !leadsTo(route, spec)) return done();
     const call = cloud.ec2("DeleteRoute", { RouteTableId: spec.tableId, DestinationCidrBlock: spec.destination });
     return doneAfter(tolerating(call, "InvalidRoute.NotFound", "InvalidRouteTableID.NotFound"));
   },
   async observe(step) {
     const route = await routeOf(step);
     if (!route) return MISSING;
-    return done(route.GatewayId === step.spec.gatewayId ? [] : [`it no longer leads to ${step.spec.gatewayId}`]);
+    return done(leadsTo(route, step.spec) ? [] : [`it no longer leads to ${targetOf(step.spec)}`]);
   },
 };
 
-function idOf({ tableId, destination, gatewayId }: RouteSpec): string {
-  return `${tableId}/${destination}/${gatewayId}`;
+function targetOf(spec: RouteSpec): string {
+  return "gatewayId" in spec ? spec.gatewayId : spec.interfaceId;
 }
 
-function request({ tableId, destination, gatewayId }: RouteSpec): CreateRouteRequest {
-  return { RouteTableId: tableId, DestinationCidrBlock: destination, GatewayId: gatewayId };
+function leadsTo(route: Route | undefined, spec: RouteSpec): boolean {
+  return [route?.GatewayId, route?.NetworkInterfaceId].includes(targetOf(spec));
+}
+
+function idOf(spec: RouteSpec): string {
+  return `${spec.tableId}/${spec.destination}/${targetOf(spec)}`;
+}
+
+function request(spec: RouteSpec): CreateRouteRequest {
+  const target = "gatewayId" in spec ? { GatewayId: spec.gatewayId } : { NetworkInterfaceId: spec.interfaceId };
+  return { RouteTableId: spec.tableId, DestinationCidrBlock: spec.destination, ...target };
 }
 
 /** The table's route to the destination, wherever it leads. */

@@ -1,6 +1,6 @@
-import { done, type PartKind, type Step, waiting } from "../../part.ts";
+import { done, MISSING, type PartKind, type Step, waiting } from "../../part.ts";
 import { describeRule, type Rule, rulesOf, toPermission } from "../rule.ts";
-import { inspect, tolerating } from "./steps.ts";
+import { doneAfter, inspect, tolerating } from "./steps.ts";
 
 export interface RulesSpec {
   readonly groupId: string;
@@ -49,6 +49,47 @@ export const rulesPart: PartKind<RulesSpec> = {
     ),
 };
 
+export interface AddedRuleSpec {
+  readonly groupId: string;
+  readonly rule: Rule;
+}
+
+/** One rule in a group that is not the stack's. Its description is its token, so an equal rule is never taken for it. */
+export const addedRulePart: PartKind<AddedRuleSpec> = {
+  name: "ec2.added-rule",
+  label: "security group rule",
+  canUpdate: (from, to) => idOfAdded(from) === idOfAdded(to),
+  claims: (spec) => [`the rule ${idOfAdded(spec)}`],
+  assume: (_spec, later) => ({ id: later("id") }),
+
+  async create({ cloud, spec, token }) {
+    const IpPermissions = [toPermission(spec.rule, token)];
+    await cloud.ec2(ACTIONS.authorize[spec.rule.direction], { GroupId: spec.groupId, IpPermissions });
+    return idOfAdded(spec);
+  },
+  async find({ cloud, spec, token }) {
+    const group = await cloud.describe("securityGroup", spec.groupId);
+    const permissions = [...(group?.IpPermissions ?? []), ...(group?.IpPermissionsEgress ?? [])];
+    const peers = permissions.flatMap(({ IpRanges = [], UserIdGroupPairs = [] }) => [...IpRanges, ...UserIdGroupPairs]);
+    return peers.some((peer) => peer.Description === token) ? [idOfAdded(spec)] : [];
+  },
+  converge: async (step, id) => ((await isInGroup(step)) ? done({ id }) : MISSING),
+  delete({ cloud, spec: { groupId, rule } }) {
+    const call = cloud.ec2(ACTIONS.revoke[rule.direction], { GroupId: groupId, IpPermissions: [toPermission(rule)] });
+    return doneAfter(tolerating(call, "InvalidPermission.NotFound", "InvalidGroup.NotFound"));
+  },
+  observe: async (step) => ((await isInGroup(step)) ? done([]) : MISSING),
+};
+
+function idOfAdded({ groupId, rule }: AddedRuleSpec): string {
+  return `${groupId}/${describeRule(rule)}`;
+}
+
+async function isInGroup({ cloud, spec }: Step<AddedRuleSpec>): Promise<boolean> {
+  const group = await cloud.describe("securityGroup", spec.groupId);
+  return group !== undefined && without([spec.rule], rulesOf(group)).length === 0;
+}
+
 function idOf({ groupId }: RulesSpec): string {
   return `${groupId}/rules`;
 }
@@ -64,7 +105,7 @@ async function change(
   rules: readonly Rule[],
 ): Promise<void> {
   for (const direction of ["ingress", "egress"] as const) {
-    const IpPermissions = rules.filter((rule) => rule.direction === direction).map(toPermission);
+    const IpPermissions = rules.filter((rule) => rule.direction === direction).map((rule) => toPermission(rule));
     if (IpPermissions.length === 0) continue;
     const call = cloud.ec2(ACTIONS[verb][direction], { GroupId: spec.groupId, IpPermissions });
     await tolerating(call, "InvalidPermission.Duplicate", "InvalidPermission.NotFound");
