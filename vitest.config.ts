@@ -7,6 +7,7 @@ export default defineConfig({
     hookTimeout: 60_000,
     // Loading the AWS SDK once per worker, not once per file, is most of the suite's speed.
     isolate: false,
+    maxWorkers: "100%",
     env: {
       AWS_ACCESS_KEY_ID: "test",
       AWS_SECRET_ACCESS_KEY: "test",

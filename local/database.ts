@@ -24,6 +24,7 @@ export async function openDatabase(path: string | undefined): Promise<Database> 
     endpoint: await listen(server, 0),
     region: "local",
     credentials: { accessKeyId, secretAccessKey: "unchecked" },
+    cacheMiddleware: true,
     defaultsMode: "legacy",
     useFipsEndpoint: false,
     useDualstackEndpoint: false,

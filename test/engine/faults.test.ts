@@ -77,7 +77,7 @@ test.each([0, 90_000])(
 );
 
 test("a restart in the middle of a create finishes it", async () => {
-  const world = await startWorld();
+  const world = await startWorld({ onDisk: true });
   world.clock.hold();
   world.sandbox.inject({ action: "RunInstances", fault: "lost-reply" });
   await world.begin("one", hot({ server: server() }));

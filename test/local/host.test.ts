@@ -40,7 +40,7 @@ function withoutAwsConfiguration(emptyFolder) {
 }
 
 test("a restart on the same folder finishes the operation that was under way", async () => {
-  const world = await startWorld();
+  const world = await startWorld({ onDisk: true });
   const { install } = world.host.ports;
   world.clock.hold();
   world.sandbox.inject({ action: "RunInstances", fault: "throttle" });

@@ -52,9 +52,14 @@ export interface ShownStack {
   readonly [field: string]: Json;
 }
 
+interface WorldOptions {
+  /** Slower than memory, and needed only for `restart`. */
+  readonly onDisk?: boolean;
+}
+
 /** A world that is closed when the current test ends. In `beforeAll`, use `World.start` and `close`. */
-export async function startWorld(): Promise<World> {
-  const world = await World.start();
+export async function startWorld(options?: WorldOptions): Promise<World> {
+  const world = await World.start(options);
   onTestFinished(() => world.close());
   return world;
 }
@@ -65,15 +70,15 @@ export class World {
   /** What the host has logged, an entry for each message. */
   readonly logs: string[] = [];
   host!: Host;
-  stateDir!: string;
+  private stateDir?: string;
   private stock: readonly string[] = [];
   private leaveMoto?: () => void;
   private readonly listeners: (() => void)[] = [];
   private readonly ids = new Map<string, string>();
 
-  static async start(): Promise<World> {
+  static async start({ onDisk = false }: WorldOptions = {}): Promise<World> {
     const world = new World();
-    world.stateDir = await mkdtemp(join(tmpdir(), "hearth-"));
+    if (onDisk) world.stateDir = await mkdtemp(join(tmpdir(), "hearth-"));
     if (motoUrl) world.leaveMoto = await useMoto(motoUrl);
     await world.boot();
     await world.host.ports.profiles.put("admin", PROFILE);
@@ -189,7 +194,7 @@ export class World {
   async close(): Promise<void> {
     await this.host.close();
     this.leaveMoto?.();
-    await rm(this.stateDir, { recursive: true, force: true });
+    if (this.stateDir) await rm(this.stateDir, { recursive: true, force: true });
   }
 
   private async ask(service: "EC2" | "SSM", action: string, input: object): Promise<Json> {
