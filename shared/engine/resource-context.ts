@@ -60,6 +60,10 @@ export class ResourceContext implements Context {
     return this.record.name;
   }
 
+  get path(): readonly string[] {
+    return this.run.ledger.pathOf(this.record);
+  }
+
   get physicalName(): string {
     return this.record.physicalName;
   }

@@ -57,6 +57,8 @@ export type Nested =
  */
 export interface Context {
   readonly name: string;
+  /** Its name, after those of the resources that it is nested in. The same in a rehearsal as in the real run. */
+  readonly path: readonly string[];
   /** `<stack>-<resource>-<suffix>`, unique and steady for the life of the resource. */
   readonly physicalName: string;
   /** A UUID, for resources that are only a record. */

@@ -48,11 +48,6 @@ test.each([
   ["an IPv6 subnet", network({ cidr: "fd00::/64" }), "only IPv4"],
   ["subnets that overlap", { ...network(), ...second("10.0.0.128/25") }, "overlaps 10.0.0.0/24"],
   [
-    "a server in two VPCs",
-    { ...network(), ...second("192.168.0.0/24"), vm: server({ networks: [onNet, { subnet: ref("other") }] }) },
-    "different VPCs",
-  ],
-  [
     "a router in two VPCs",
     {
       ...routedNetwork(),

@@ -12,6 +12,7 @@ import { instanceType } from "./instance-types.ts";
 import { checkArchitecture, checkUserData, reservationView } from "./instances.ts";
 import { keyPairNamed } from "./key-pairs.ts";
 import { addInterface, newInterface } from "./network-interfaces.ts";
+import { groupWithRoom } from "./placement-groups.ts";
 import { tagged, tagsFor } from "./tags.ts";
 import { addVolumes, blockDevice } from "./volumes.ts";
 import { checkZone } from "./zones.ts";
@@ -36,7 +37,7 @@ const fields = {
   ClientToken: text.optional(),
   KeyName: text.optional(),
   UserData: z.base64().optional(),
-  Placement: z.strictObject({ AvailabilityZone: text.optional() }).optional(),
+  Placement: z.strictObject({ AvailabilityZone: text.optional(), GroupName: text.optional() }).optional(),
   NetworkInterfaces: z.array(interfaceRequest).optional(),
   SubnetId: text.optional(),
   SecurityGroupIds: ids,
@@ -120,13 +121,15 @@ function launch(account: Account, input: Launch): InstanceRow {
   const [primary] = nics;
   if (primary?.request.DeviceIndex !== 0)
     refuse("InvalidParameterValue", "When specifying network interfaces, you must include a device at index 0.");
+  const zone = zoneOf(account, primary.nic, input);
   const instance = account.instances.add({
     reservationId: newId("r"),
     imageId: input.ImageId,
     architecture,
     rootDevice,
     type: instanceType(input.InstanceType).name,
-    zone: zoneOf(account, primary.nic, input),
+    zone,
+    placementGroup: input.Placement?.GroupName && groupWithRoom(account, input.Placement.GroupName, zone),
     state: "pending",
     keyName: input.KeyName && keyPairNamed(account, input.KeyName).name,
     userData: input.UserData && checkUserData(Buffer.from(input.UserData, "base64")),
@@ -135,6 +138,8 @@ function launch(account: Account, input: Launch): InstanceRow {
     metadataOptions: { ...input.MetadataOptions, State: "applied" },
     tags,
   });
+  if (new Set(nics.map(({ nic }) => nic.vpcId)).size > 1)
+    refuse("InvalidParameterCombination", "The network interfaces of a launch must all be in the same VPC.");
   for (const { request, nic } of nics) {
     const deleteOnTermination = request.DeleteOnTermination ?? !request.NetworkInterfaceId;
     // Read again, since the same interface may be listed twice.

@@ -1,3 +1,4 @@
+import { VOLUME_PARTS, VOLUME_TYPES } from "../cinder/index.ts";
 import type { Lookup } from "../lookup.ts";
 import { extraRoute } from "../neutron/extra-route.ts";
 import { floatingIp } from "../neutron/floating-ip.ts";
@@ -13,9 +14,12 @@ import { subnet } from "../neutron/subnet.ts";
 import { novaFloatingIp } from "../nova/floating-ip.ts";
 import { novaFloatingIpAssociation } from "../nova/floating-ip-association.ts";
 import { ibmServer } from "../nova/ibm-server.ts";
+import { keyPair } from "../nova/key-pair.ts";
 import { server } from "../nova/server.ts";
+import { serverGroup } from "../nova/server-group.ts";
 import type { PartKind } from "../part.ts";
 import type { ResourceType } from "../resource-type.ts";
+import { hostLookup, snapshotLookup, volumeLookup } from "./lookups/disks.ts";
 import { flavorLookup } from "./lookups/flavor.ts";
 import { imageLookup } from "./lookups/image.ts";
 import { keyPairLookup } from "./lookups/key-pair.ts";
@@ -30,7 +34,9 @@ import { gatewayAttachmentPart } from "./parts/gateway-attachment.ts";
 import { instancePart } from "./parts/instance.ts";
 import { instanceBackupPart } from "./parts/instance-backup.ts";
 import { internetGatewayPart } from "./parts/internet-gateway.ts";
+import { keyPairPart } from "./parts/key-pair.ts";
 import { interfacePart } from "./parts/network-interface.ts";
+import { placementGroupPart } from "./parts/placement-group.ts";
 import { routePart } from "./parts/route.ts";
 import { routeTablePart } from "./parts/route-table.ts";
 import { routeTableAssociationPart } from "./parts/route-table-association.ts";
@@ -40,6 +46,7 @@ import { subnetPart } from "./parts/subnet.ts";
 import { vpcPart } from "./parts/vpc.ts";
 
 export const EC2_PARTS: readonly PartKind[] = [
+  ...VOLUME_PARTS,
   addedRulePart,
   addressAssociationPart,
   addressPart,
@@ -50,6 +57,8 @@ export const EC2_PARTS: readonly PartKind[] = [
   instancePart,
   interfacePart,
   internetGatewayPart,
+  keyPairPart,
+  placementGroupPart,
   routePart,
   routeTableAssociationPart,
   routeTablePart,
@@ -60,10 +69,12 @@ export const EC2_PARTS: readonly PartKind[] = [
 ];
 
 export const EC2_TYPES: readonly ResourceType[] = [
+  ...VOLUME_TYPES,
   extraRoute,
   floatingIp,
   floatingIpAssociation,
   ibmServer,
+  keyPair,
   net,
   novaFloatingIp,
   novaFloatingIpAssociation,
@@ -74,6 +85,7 @@ export const EC2_TYPES: readonly ResourceType[] = [
   securityGroup,
   securityGroupRule,
   server,
+  serverGroup,
   subnet,
 ];
 
@@ -82,6 +94,8 @@ const anyName: Lookup<string> = { name: "name", ask: async (name) => name, assum
 
 /** The custom constraints that ask the cloud, by the lookups that the types themselves use. */
 export const CLOUD_CONSTRAINTS: ReadonlyMap<string, Lookup> = new Map<string, Lookup>([
+  ["cinder.snapshot", snapshotLookup],
+  ["cinder.volume", volumeLookup],
   ["glance.image", imageLookup],
   ["neutron.network", anyName],
   ["neutron.port", interfaceLookup],
@@ -91,4 +105,5 @@ export const CLOUD_CONSTRAINTS: ReadonlyMap<string, Lookup> = new Map<string, Lo
   ["nova.flavor", flavorLookup],
   ["nova.keypair", keyPairLookup],
   ["nova.network", anyName],
+  ["nova.server", hostLookup],
 ]);

@@ -1,18 +1,20 @@
-import { isUnknown } from "../../template/unknown.ts";
+import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import type { Context } from "../context.ts";
+import { announceDisks, checkDiskZones, type Disks, NO_DISKS } from "./disks.ts";
 import { type Flavor, flavorLookup } from "./lookups/flavor.ts";
 import { type Image, imageLookup } from "./lookups/image.ts";
-import { keyPairLookup } from "./lookups/key-pair.ts";
+import { findKeyPair } from "./lookups/key-pair.ts";
 import { type InstanceFacts, instancePart } from "./parts/instance.ts";
 import type { Tag } from "./parts/tags.ts";
 import { expectsFloatingIp, giveWayOut } from "./public-addresses.ts";
 import { publicAddressesOf } from "./server-addresses.ts";
-import { NICS_OF_SERVER, type Nic } from "./topics.ts";
+import { NICS_OF_SERVER, type Nic, SERVER_OF_NIC } from "./topics.ts";
 import { type Boot, digestOf, encodeUserData } from "./user-data.ts";
 import { preferZones, requestZone } from "./zone.ts";
 
 export interface MachineNames {
-  readonly image: string;
+  /** A name, or the image that the root disk's source has decided on. */
+  readonly image: string | Image;
   readonly flavor: string;
   readonly key_name: string | undefined;
   readonly availability_zone: string | undefined;
@@ -30,15 +32,18 @@ export interface Launch {
   readonly nics: readonly Nic[];
   readonly boot: Boot;
   readonly rebuildsForScript: boolean;
+  readonly rebuildsForImage?: boolean;
+  readonly disks?: Disks;
+  readonly placementGroup?: string;
   readonly tags: readonly Tag[];
 }
 
 /** Finds what a server's names mean. It comes before the interfaces, since it bears on the stack's zone. */
 export async function resolveMachine(context: Context, names: MachineNames): Promise<Machine> {
   const [image, flavor, keyName, zone] = await Promise.all([
-    context.lookup(imageLookup, names.image, ["image"]),
+    typeof names.image === "string" ? context.lookup(imageLookup, names.image, ["image"]) : names.image,
     context.lookup(flavorLookup, names.flavor, ["flavor"]),
-    names.key_name ? context.lookup(keyPairLookup, names.key_name, ["key_name"]) : undefined,
+    names.key_name ? findKeyPair(context, names.key_name, ["key_name"]) : undefined,
     requestZone(context, names.availability_zone, ["availability_zone"]),
   ]);
   if (image.architecture && flavor.architectures.length > 0 && !flavor.architectures.includes(image.architecture)) {
@@ -49,15 +54,30 @@ export async function resolveMachine(context: Context, names: MachineNames): Pro
   return { image, flavor, keyName, zone };
 }
 
-export function launch(context: Context, { machine, nics, boot, rebuildsForScript, tags }: Launch): InstanceFacts {
+export function launch(
+  context: Context,
+  { machine, disks = NO_DISKS, rebuildsForImage = false, nics, boot, rebuildsForScript, placementGroup, tags }: Launch,
+): InstanceFacts {
   checkInterfaces(context, machine, nics);
   const { image, flavor, keyName } = machine;
+  const attachedLater = inOtherVpcs(nics).map((nic) => nic.id);
+  const zone = nics[0]?.subnet.zone ?? UNKNOWN;
+  checkDiskZones(context, disks, zone);
   const spec = {
     imageId: image.id,
+    platform: image.platform,
+    rebuildsForImage: rebuildsForImage && !disks.layout.bootVolume,
+    disks: disks.layout,
     instanceType: flavor.instanceType,
     keyName,
+    placementGroup,
+    allowsImdsV1: context.profile.allow_imdsv1,
     interfaceIds: nics.map((nic) => nic.id),
-    rootDisk: image.rootDisk && { ...image.rootDisk, gib: Math.max(image.rootDisk.gib, flavor.rootGib ?? 0) },
+    ...(attachedLater.length > 0 && { attachedLater }),
+    rootDisk: image.rootDisk && {
+      ...image.rootDisk,
+      gib: Math.max(image.rootDisk.gib, disks.rootGib ?? flavor.rootGib ?? 0),
+    },
     userData: encodeUserData(context, boot),
     script: digestOf(boot.userData),
     rebuildsForScript,
@@ -69,8 +89,18 @@ export function launch(context: Context, { machine, nics, boot, rebuildsForScrip
   if (!canWait) giveWayOut(context, nics);
   const instance = context.ensure(instancePart, "instance", spec);
   if (canWait) giveWayOut(context, nics);
-  for (const nic of nics) context.publish(NICS_OF_SERVER, instance.id, nic);
+  for (const nic of nics) {
+    context.publish(NICS_OF_SERVER, instance.id, nic);
+    context.publish(SERVER_OF_NIC, nic.id, instance.id);
+  }
+  announceDisks(context, disks, instance.id, zone, image.rootDisk?.device);
   return instance;
+}
+
+/** A launch takes interfaces of one VPC only, but others of the same zone can be attached afterwards. */
+function inOtherVpcs(nics: readonly Nic[]): Nic[] {
+  const [first, ...others] = nics.filter((nic) => !isUnknown(nic.subnet.vpc.key));
+  return others.filter((nic) => nic.subnet.vpc.id !== first?.subnet.vpc.id);
 }
 
 function checkInterfaces(context: Context, { flavor, zone }: Machine, nics: readonly Nic[]): void {
@@ -86,12 +116,10 @@ function checkInterfaces(context: Context, { flavor, zone }: Machine, nics: read
     const message = `The server has ${nics.length} interfaces, and ${flavor.instanceType} takes ${flavor.mostInterfaces}. Map its flavor to a larger instance type in the profile.`;
     throw context.invalid("TooManyInterfaces", message, path);
   }
-  const vpcs = distinct(nics.map((nic) => nic.subnet.vpc.key));
-  if (vpcs.length > 1) {
-    throw context.unsupported(
-      `The server's networks are in different VPCs (${vpcs.join(" and ")}). Put it on existing networks of one VPC, or on the stack's own networks within one private range.`,
-      path,
-    );
+  if (inOtherVpcs(nics).length > 0) {
+    const message =
+      "The server's networks are in different VPCs. It launches on those in the first one's VPC and gets the others once it runs, so a boot script may start before they appear. A rule that names a group matches only within a VPC.";
+    context.warn("InterfacesAttachedLater", message, path);
   }
   const zones = distinct(nics.map((nic) => nic.subnet.zone));
   const [actual] = zones;

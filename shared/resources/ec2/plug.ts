@@ -24,6 +24,7 @@ export interface InterfaceRequest extends Placement {
   readonly slot: string;
   /** What templates may call it, beside its id. */
   readonly name?: string;
+  readonly description?: string;
   /** At least one entry. An entry with no address gets one from the subnet's pools. */
   readonly addresses: readonly { readonly address: string | undefined; readonly path: PropertyPath }[];
   readonly groups: readonly string[];
@@ -42,7 +43,8 @@ export async function plugInterface(context: Context, request: InterfaceRequest)
   const { slot, subnet, isExternal, tags } = request;
   checkFixedAddresses(context, request);
   const key = `${context.ownId}/${slot}`;
-  const exposed = isExternal || request.floats || context.read(FLOATING_ADDRESSES, key).length > 0;
+  const exposed =
+    isExternal || subnet.assignsPublicIps || request.floats || context.read(FLOATING_ADDRESSES, key).length > 0;
   const isFiltered = request.portSecurity ?? subnet.network.portSecurity;
   const groups: (string | Group)[] = !isFiltered
     ? [ALL_TRAFFIC]
@@ -60,7 +62,14 @@ export async function plugInterface(context: Context, request: InterfaceRequest)
   );
   const groupIds = [...new Set(carried.map(({ groupId }) => groupId))];
   const forwards = request.forwards || context.read(FORWARDERS, key).length > 0;
-  const spec = { subnetId: subnet.id, addresses, groupIds, sourceDestCheck: isFiltered && !forwards, tags };
+  const spec = {
+    subnetId: subnet.id,
+    addresses,
+    groupIds,
+    sourceDestCheck: isFiltered && !forwards,
+    tags,
+    ...(request.description && { description: request.description }),
+  };
   const facts = context.ensure(interfacePart, slot, spec, { needs: carried.flatMap(({ rulesId }) => rulesId ?? []) });
 
   const plugged: Nic = { ...facts, key, subnet, role: "own", owner: context.name };

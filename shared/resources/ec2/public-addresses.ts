@@ -60,10 +60,17 @@ export function expose(
     );
   }
   const spec = { allocationId: address.id, interfaceId: nic.id, privateIp, yields: false };
-  context.ensure(addressAssociationPart, slot, spec, { needs: wayOut.partIds });
+  const { associationId, ownerId } = context.ensure(addressAssociationPart, slot, spec, { needs: wayOut.partIds });
   context.publish(FLOATING_ADDRESSES, nic.key, { publicIp: address.publicIp, privateIp });
   if (nic.owner) context.foresee(EXPOSED_OWNERS, nic.owner);
-  const exposure = { publicIp: address.publicIp, privateIp, interfaceId: nic.id, routerId: wayOut.routerId };
+  const exposure = {
+    publicIp: address.publicIp,
+    privateIp,
+    interfaceId: nic.id,
+    routerId: wayOut.routerId,
+    associationId,
+    ownerId,
+  };
   context.publish(EXPOSURE_OF_ADDRESS, address.id, exposure);
   return exposure;
 }
@@ -81,7 +88,7 @@ export function giveWayOut(context: Context, nics: readonly Nic[]): void {
   for (const nic of nics) {
     if (nic.externalIp !== undefined) return;
     const wayOut = nic.role === "own" ? wayOutOf(context, nic.subnet) : undefined;
-    if (!wayOut?.snat) continue;
+    if (!wayOut || !(nic.subnet.assignsPublicIps ?? wayOut.snat)) continue;
     const needs = wayOut.partIds;
     if (nics.length === 1) {
       context.ensure(automaticAddressPart, `way out of ${nic.id}`, { interfaceId: nic.id }, { shared: true, needs });

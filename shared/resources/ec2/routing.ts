@@ -10,8 +10,11 @@ import {
   awaitNotesAbout,
   findNamed,
   GATEWAY_OF_ROUTER,
+  type Gateway,
+  type Named,
   type Nic,
   PORTS_OF_NETWORK,
+  publishNamed,
   ROUTER_OF_SUBNET,
   ROUTERS,
   type Router,
@@ -23,6 +26,18 @@ import {
 } from "./topics.ts";
 
 const SHARED = { shared: true } as const;
+
+/** Tells the stack of a router. One that is given a VPC is a route table at once, and has that table's id. */
+export function makeRouter(context: Context, given: Omit<Router, "id">, gateway: Gateway | undefined): Router {
+  const { vpc, tags } = given;
+  const id = vpc ? context.ensure(routeTablePart, "table", { vpcId: vpc.id, tags }).id : context.ownId;
+  const router = { ...given, id };
+  const leadsTo = vpc && (gateway ?? context.read(GATEWAY_OF_ROUTER, id)[0]);
+  if (vpc && leadsTo) routeToInternet(context, tableOf(context, router, vpc), vpc, leadsTo);
+  publishNamed(context, ROUTERS, router);
+  if (gateway) context.publish(GATEWAY_OF_ROUTER, id, gateway);
+  return router;
+}
 
 export function ownRouter(context: Context, reference: string, path: PropertyPath): Router {
   const router = findNamed(context, ROUTERS, reference, path);
@@ -46,20 +61,31 @@ export function routeSubnet(context: Context, router: Router, subnet: Subnet): v
   context.publish(SUBNETS_OF_ROUTER, router.id, subnet);
   if (!gateway) return;
 
-  const { id: gatewayId } = context.ensure(internetGatewayPart, `gateway of ${vpc.key}`, { tags: [] }, SHARED);
-  const attachment = context.ensure(
-    gatewayAttachmentPart,
-    `gateway of ${vpc.key}`,
-    { gatewayId, vpcId: vpc.id },
-    SHARED,
-  );
-  const toInternet = { tableId: table.id, destination: ANYWHERE, gatewayId };
-  const route = context.ensure(routePart, table.name, toInternet, { ...SHARED, needs: [attachment.id] });
+  const routeId = routeToInternet(context, table, vpc, gateway);
   context.publish(WAY_OUT_OF_SUBNET, subnet.id, {
     ...gateway,
     routerId: router.id,
-    partIds: [association.id, route.id],
+    partIds: [association.id, routeId],
   });
+}
+
+/** A VPC's one internet gateway, with the parts that a route to it needs. A VPC that exists keeps its own. */
+export function attachGateway(context: Context, vpc: Vpc, gateway: Gateway): { gatewayId: string; needs: string[] } {
+  if (vpc.existing?.gatewayId) return { gatewayId: vpc.existing.gatewayId, needs: [] };
+  if (vpc.existing) {
+    throw context.unsupported(
+      `${vpc.id} has no internet gateway, and Hearth attaches nothing to a VPC that exists. Attach one to it first.`,
+    );
+  }
+  const name = `gateway of ${vpc.key}`;
+  const gatewayId = gateway.gatewayId ?? context.ensure(internetGatewayPart, name, { tags: [] }, SHARED).id;
+  return { gatewayId, needs: [context.ensure(gatewayAttachmentPart, name, { gatewayId, vpcId: vpc.id }, SHARED).id] };
+}
+
+function routeToInternet(context: Context, table: Named, vpc: Vpc, gateway: Gateway): string {
+  const { gatewayId, needs } = attachGateway(context, vpc, gateway);
+  const spec = { tableId: table.id, destination: ANYWHERE, gatewayId };
+  return context.ensure(routePart, table.name, spec, { ...SHARED, needs }).id;
 }
 
 /** Sends a router's traffic for a block to an interface. */
@@ -76,9 +102,10 @@ export function refuseSecondDefaultRoute(context: Context, router: Router, path:
   );
 }
 
-function tableOf(context: Context, router: Router, vpc: Vpc): { id: string; name: string } {
+function tableOf(context: Context, router: Router, vpc: Vpc): Named {
   refuseSecondVpc(context, router, vpc);
   const name = `router ${router.id} in ${vpc.key}`;
+  if (router.vpc) return { name, id: router.id };
   return { name, id: context.ensure(routeTablePart, name, { vpcId: vpc.id, tags: router.tags }, SHARED).id };
 }
 
@@ -102,7 +129,9 @@ export function anyWayOutOf(context: Context, subnet: Subnet): WayOut | undefine
 }
 
 function refuseSecondVpc(context: Context, router: Router, { key }: Vpc): void {
-  if (!context.rehearsing || isUnknown(key)) return;
+  if (router.vpc && router.vpc.key !== key && ![key, router.vpc.key].some(isUnknown))
+    throw context.invalid("DifferentVpcs", "The route table is in one VPC, and the subnet in another.");
+  if (!context.rehearsing || router.vpc || isUnknown(key)) return;
   const subject = `VPC of router ${router.id}`;
   context.foresee(subject, key);
   const [first] = context.foreseen(subject);

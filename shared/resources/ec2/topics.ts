@@ -111,6 +111,9 @@ export interface Address extends Named {
 
 /** What a floating IP leads to. */
 export interface Exposure extends FloatingAddress {
+  readonly associationId?: string;
+  /** The account that owns the interface. */
+  readonly ownerId?: string;
   readonly interfaceId: string;
   readonly routerId: string | undefined;
 }
@@ -132,6 +135,7 @@ export const ROUTER_OF_SUBNET: Topic<Router> = { name: "router of subnet" };
 export const SUBNETS_OF_ROUTER: Topic<Subnet> = { name: "subnets of router" };
 export const RULES_OF_GROUP: Topic<Rule> = { name: "rules of group" };
 export const NICS_OF_SERVER: Topic<Nic> = { name: "interfaces of server" };
+export const SERVER_OF_NIC: Topic<string> = { name: "server of interface" };
 export const EXPOSURE_OF_ADDRESS: Topic<Exposure> = { name: "exposure of address" };
 
 // By address. Each VPC may have one there.

@@ -1,9 +1,10 @@
 import { toValueMap, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { networkLookup } from "../ec2/lookups/subnets.ts";
+import type { Grounds } from "../ec2/named-vpcs.ts";
 import { NETWORKS, type Network, publishNamed, SUBNETS_OF_NETWORK, type Subnet } from "../ec2/topics.ts";
 import { networkView } from "../ec2/views.ts";
-import { defineResource } from "../resource-type.ts";
+import { type Deployed, defineResource } from "../resource-type.ts";
 import { anything, boolean, list, string } from "../schema.ts";
 import * as common from "./common.ts";
 
@@ -49,22 +50,26 @@ export const net = defineResource({
   },
   announces: [{ topic: NETWORKS, property: "name" }],
 
-  deploy(context, properties) {
-    const id = context.ownId;
-    const network = {
-      id,
-      name: properties.name || context.physicalName,
-      portSecurity: properties.port_security_enabled ?? true,
-    };
-    publishNamed(context, NETWORKS, network);
-    return { id, attributes: attributesOf(context, network, context.read(SUBNETS_OF_NETWORK, id)) };
-  },
+  deploy: (context, properties) => deployNet(context, properties),
 
   async describeExternal(context, id) {
     const subnets = context.profile.external_networks?.includes(id) ? [] : await context.lookup(networkLookup, id);
     return attributesOf(context, subnets[0]?.network ?? { id, name: id, portSecurity: true }, subnets);
   },
 });
+
+/** A network that is a VPC has that VPC's id. */
+export function deployNet(
+  context: Context,
+  properties: { readonly name?: string; readonly port_security_enabled?: boolean },
+  grounds: Grounds = {},
+): Deployed {
+  const id = grounds.vpc?.id ?? context.ownId;
+  const name = properties.name || context.physicalName;
+  const network = { id, name, portSecurity: properties.port_security_enabled ?? true, ...grounds };
+  publishNamed(context, NETWORKS, network);
+  return { id, attributes: attributesOf(context, network, context.read(SUBNETS_OF_NETWORK, id)) };
+}
 
 function attributesOf(context: Context, network: Network, subnets: readonly Subnet[]): ValueMap {
   return toValueMap({

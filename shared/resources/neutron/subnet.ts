@@ -1,9 +1,10 @@
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import { toValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
-import { blockAround, contains, isIpv4, overlaps, prefixOf, routerAddress, toNumber } from "../ec2/cidr.ts";
+import { blockAround, contains, isIpv4, prefixOf, routerAddress, toNumber } from "../ec2/cidr.ts";
 import { LABELS, labels, withBareTags } from "../ec2/labels.ts";
 import { subnetLookup } from "../ec2/lookups/subnets.ts";
+import { chooseSpill } from "../ec2/spill.ts";
 import {
   findNamed,
   NETWORKS,
@@ -13,65 +14,67 @@ import {
   SUBNETS,
   SUBNETS_AT,
   SUBNETS_OF_NETWORK,
+  type Subnet,
 } from "../ec2/topics.ts";
 import { subnetView } from "../ec2/views.ts";
-import { BLOCK_PREFIX, familyOf, layOutSubnet } from "../ec2/vpc-layout.ts";
-import { defineResource } from "../resource-type.ts";
-import { anything, boolean, integer, list, record, string } from "../schema.ts";
+import { BLOCK_PREFIX, LONGEST_PREFIX, layOutSubnet, type Site } from "../ec2/vpc-layout.ts";
+import { type Deployed, defineResource } from "../resource-type.ts";
+import { anything, boolean, integer, list, type PropertiesOf, record, string } from "../schema.ts";
 import * as common from "./common.ts";
 
 const NO_IPV6 = "Hearth's networks carry only IPv4. Leave the IPv6 subnet out.";
 const NO_POOLS = "EC2 has no subnet pools. Give the subnet a cidr.";
 const IPV6_MODES = ["dhcpv6-stateful", "dhcpv6-stateless", "slaac"] as const;
-const LONGEST_PREFIX = 28;
-const FORESEEN = "subnets";
+
+const PROPERTIES = {
+  name: common.name,
+  network: string("The network that it belongs to.", { required: true, alias: "network_id" }),
+  cidr: string("Its block of addresses, from /16 to /28.", { format: "net_cidr" }),
+  gateway_ip: string("The router's address, which on EC2 is always the first.", { onChange: "update" }),
+  allocation_pools: list(
+    "The ranges from which ports get their addresses.",
+    record("A range.", {
+      start: string("Its first address.", { required: true, format: "ip_addr" }),
+      end: string("Its last address.", { required: true, format: "ip_addr" }),
+    }),
+    { onChange: "update" },
+  ),
+  dns_nameservers: list("The resolvers that DHCP offers.", anything("An address."), {
+    onChange: "update",
+    approximated: "Servers use the VPC's own resolver. To use others, set them in the user data.",
+  }),
+  enable_dhcp: boolean("Whether servers get their addresses by DHCP.", {
+    default: true,
+    onChange: "update",
+    approximated: "DHCP is always on in a VPC.",
+  }),
+  host_routes: list(
+    "Routes that DHCP offers.",
+    record("A route.", {
+      destination: string("The block that it leads to.", { required: true, format: "net_cidr" }),
+      nexthop: string("The address that it goes by.", { required: true, format: "ip_addr" }),
+    }),
+    { onChange: "update", approximated: "A VPC's DHCP offers no routes. Add them in the user data." },
+  ),
+  ip_version: integer("The version of IP.", { default: 4, allowed: [4, 6], unsupported: NO_IPV6 }),
+  ipv6_address_mode: string("How IPv6 addresses are assigned.", { allowed: IPV6_MODES, unsupported: NO_IPV6 }),
+  ipv6_ra_mode: string("How IPv6 routers are advertised.", { allowed: IPV6_MODES, unsupported: NO_IPV6 }),
+  prefixlen: integer("The size of the block to take from the pool.", { min: 0, unsupported: NO_POOLS }),
+  subnetpool: string("A pool to take its block from.", { unsupported: NO_POOLS }),
+  segment: string("The segment of a routed network.", {
+    onChange: "update",
+    unsupported: "A VPC has no segments. Leave it out.",
+  }),
+  tags: common.tags,
+  tenant_id: common.tenantId,
+  value_specs: common.valueSpecs,
+};
+type Properties = PropertiesOf<typeof PROPERTIES>;
 
 export const subnet = defineResource({
   name: "OS::Neutron::Subnet",
   description: "A subnet of the stack's VPC.",
-  properties: {
-    name: common.name,
-    network: string("The network that it belongs to.", { required: true, alias: "network_id" }),
-    cidr: string("Its block of addresses, from /16 to /28.", { format: "net_cidr" }),
-    gateway_ip: string("The router's address, which on EC2 is always the first.", { onChange: "update" }),
-    allocation_pools: list(
-      "The ranges from which ports get their addresses.",
-      record("A range.", {
-        start: string("Its first address.", { required: true, format: "ip_addr" }),
-        end: string("Its last address.", { required: true, format: "ip_addr" }),
-      }),
-      { onChange: "update" },
-    ),
-    dns_nameservers: list("The resolvers that DHCP offers.", anything("An address."), {
-      onChange: "update",
-      approximated: "Servers use the VPC's own resolver. To use others, set them in the user data.",
-    }),
-    enable_dhcp: boolean("Whether servers get their addresses by DHCP.", {
-      default: true,
-      onChange: "update",
-      approximated: "DHCP is always on in a VPC.",
-    }),
-    host_routes: list(
-      "Routes that DHCP offers.",
-      record("A route.", {
-        destination: string("The block that it leads to.", { required: true, format: "net_cidr" }),
-        nexthop: string("The address that it goes by.", { required: true, format: "ip_addr" }),
-      }),
-      { onChange: "update", approximated: "A VPC's DHCP offers no routes. Add them in the user data." },
-    ),
-    ip_version: integer("The version of IP.", { default: 4, allowed: [4, 6], unsupported: NO_IPV6 }),
-    ipv6_address_mode: string("How IPv6 addresses are assigned.", { allowed: IPV6_MODES, unsupported: NO_IPV6 }),
-    ipv6_ra_mode: string("How IPv6 routers are advertised.", { allowed: IPV6_MODES, unsupported: NO_IPV6 }),
-    prefixlen: integer("The size of the block to take from the pool.", { min: 0, unsupported: NO_POOLS }),
-    subnetpool: string("A pool to take its block from.", { unsupported: NO_POOLS }),
-    segment: string("The segment of a routed network.", {
-      onChange: "update",
-      unsupported: "A VPC has no segments. Leave it out.",
-    }),
-    tags: common.tags,
-    tenant_id: common.tenantId,
-    value_specs: common.valueSpecs,
-  },
+  properties: PROPERTIES,
   attributes: {
     allocation_pools: "The ranges from which ports get their addresses.",
     cidr: "Its block of addresses on EC2.",
@@ -90,41 +93,46 @@ export const subnet = defineResource({
     { topic: SUBNETS_AT, property: "cidr" },
   ],
 
-  async deploy(context, properties) {
-    const network = ownNetwork(context, properties.network);
-    const { allocation_pools: pools, dns_nameservers, gateway_ip: gateway } = properties;
-    const cidr = blockFor(context, properties.cidr, pools);
-    if (!isUnknown(cidr)) {
-      checkGateway(context, cidr, gateway);
-      if (context.rehearsing) checkNeighbours(context, cidr, network);
-    }
-    const name = properties.name || context.physicalName;
-    const own = labels({
-      Name: name,
-      [LABELS.project]: context.project,
-      [LABELS.network]: network.id,
-      [LABELS.networkName]: network.name,
-    });
-    const made = {
-      ...(await layOutSubnet(context, cidr, withBareTags(context, own, properties.tags))),
-      name,
-      cidr,
-      pools,
-      network,
-    };
-    publishNamed(context, SUBNETS, made);
-    context.publish(SUBNETS_AT, cidr, made);
-    context.publish(SUBNETS_OF_NETWORK, network.id, made);
-    return {
-      id: made.id,
-      attributes: toValueMap({ ...subnetView(made), dns_nameservers, tenant_id: context.project }),
-    };
-  },
+  deploy: (context, properties) =>
+    deploySubnet(context, properties, { network: ownNetwork(context, properties.network) }),
 
   async describeExternal(context, id) {
     return toValueMap({ ...subnetView(await context.lookup(subnetLookup, id)), tenant_id: context.project });
   },
 });
+
+export async function deploySubnet(context: Context, properties: Properties, site: Site): Promise<Deployed> {
+  const made = await makeSubnet(context, properties, site);
+  const { dns_nameservers } = properties;
+  return { id: made.id, attributes: toValueMap({ ...subnetView(made), dns_nameservers, tenant_id: context.project }) };
+}
+
+export async function makeSubnet(context: Context, properties: Properties, site: Site): Promise<Subnet> {
+  const { network, assignsPublicIps } = site;
+  const { allocation_pools: pools, gateway_ip: gateway } = properties;
+  const cidr = blockFor(context, properties.cidr, pools);
+  if (!isUnknown(cidr)) checkGateway(context, cidr, gateway);
+  const spill = isUnknown(cidr) ? 0 : await chooseSpill(context, cidr, network);
+  const name = properties.name || context.physicalName;
+  const own = labels({
+    Name: name,
+    [LABELS.project]: context.project,
+    [LABELS.network]: network.id,
+    [LABELS.networkName]: network.name,
+  });
+  const made = {
+    ...(await layOutSubnet(context, cidr, withBareTags(context, own, properties.tags), { ...site, spill })),
+    name,
+    cidr,
+    pools,
+    network,
+    ...(assignsPublicIps !== undefined && { assignsPublicIps }),
+  };
+  publishNamed(context, SUBNETS, made);
+  context.publish(SUBNETS_AT, cidr, made);
+  context.publish(SUBNETS_OF_NETWORK, network.id, made);
+  return made;
+}
 
 function ownNetwork(context: Context, reference: string): Network {
   const network = findNamed(context, NETWORKS, reference, ["network"]);
@@ -175,23 +183,4 @@ function checkGateway(context: Context, cidr: string, gateway: string | undefine
     `On EC2 the gateway of ${cidr} is always ${routerAddress(cidr)}. Use that, or leave gateway_ip out.`,
     ["gateway_ip"],
   );
-}
-
-/** Compares it with the subnets rehearsed before it, which are those that the stack will have. */
-function checkNeighbours(context: Context, cidr: string, network: Network): void {
-  const entry = JSON.stringify([cidr, network.id, context.ownId]);
-  context.foresee(FORESEEN, entry);
-  const all = context.foreseen(FORESEEN);
-  const earlier = all.slice(0, all.indexOf(entry)).map((other) => JSON.parse(other) as [string, string]);
-  const [clash] = earlier.find(([other]) => overlaps(cidr, other)) ?? [];
-  if (clash)
-    throw context.unsupported(
-      `${cidr} overlaps ${clash}, another subnet of this stack, and both would be in one VPC. Change one.`,
-      ["cidr"],
-    );
-  if (earlier.some(([other, networkId]) => networkId !== network.id && familyOf(other) === familyOf(cidr))) {
-    const message =
-      "This network shares a VPC with another of the stack, so they can reach each other even with no router between them. Only security groups keep them apart.";
-    context.warn("NetworksJoined", message, ["network"]);
-  }
 }

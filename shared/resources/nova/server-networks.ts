@@ -4,7 +4,8 @@ import { DEFAULT_GROUP } from "../ec2/group-copies.ts";
 import { labels } from "../ec2/labels.ts";
 import { type Placement, place } from "../ec2/placement.ts";
 import { findNic, plugInterface } from "../ec2/plug.ts";
-import type { Nic } from "../ec2/topics.ts";
+import { expose, findAddress } from "../ec2/public-addresses.ts";
+import { FORWARDERS, type Nic } from "../ec2/topics.ts";
 import type { ServerProperties } from "./server-schema.ts";
 
 export type NetworkEntry = Partial<ServerProperties["networks"][number]>;
@@ -15,6 +16,8 @@ export interface Wiring {
   readonly groups: readonly string[];
   /** It passes on traffic that is not its own. */
   readonly forwards: boolean;
+  /** The router or route table whose default route leads to it. */
+  readonly natTable?: string;
 }
 
 /** A server's interfaces, in order: the ports that it names, and one of its own for each other entry. */
@@ -30,9 +33,9 @@ export async function connectServer(context: Context, { name, networks, groups, 
         : place(context, { network, subnet, address: fixed_ip }, path);
     },
   );
-  return context.each(targets, async (target, index) => {
-    if ("id" in target) return target;
-    const { fixed_ip, port_extra_properties: extra } = entries[index] ?? {};
+  const nics = await context.each(targets, async (target, index) => {
+    if ("id" in target) return forwards ? letForward(context, target, ["networks", index, "port"]) : target;
+    const { fixed_ip, floating_ip, port_extra_properties: extra } = entries[index] ?? {};
     // By subnet and not by position, so that adding an entry leaves the other interfaces alone.
     const twins = targets.slice(0, index).filter((other) => !("id" in other) && other.subnet.id === target.subnet.id);
     return plugInterface(context, {
@@ -43,9 +46,28 @@ export async function connectServer(context: Context, { name, networks, groups, 
       groupsPath: ["security_groups"],
       portSecurity: extra?.port_security_enabled,
       forwards: forwards || Boolean(extra?.allowed_address_pairs.length),
+      floats: Boolean(floating_ip),
       tags: labels({ Name: name }),
     });
   });
+  return context.each(nics, async (nic, index) => {
+    const { floating_ip, fixed_ip } = entries[index] ?? {};
+    if (!floating_ip) return nic;
+    const path = ["networks", index, "floating_ip"];
+    const address = await findAddress(context, floating_ip, path);
+    const { publicIp } = expose(context, nic, address, fixed_ip, path, `association of ${address.id}`);
+    return { ...nic, floatingIp: publicIp };
+  });
+}
+
+/** Has the port's owner turn its source/destination check off. */
+function letForward(context: Context, nic: Nic, path: PropertyPath): Nic {
+  context.publish(FORWARDERS, nic.key, context.name);
+  if (nic.role === "foreign" && !isUnknown(nic.mac)) {
+    const message = "The port is not this stack's, so its source/destination check stays as it is. Turn it off there.";
+    context.warn("CheckStaysOn", message, path);
+  }
+  return nic;
 }
 
 function checkEntries(context: Context, networks: readonly NetworkEntry[], groups: readonly string[]): void {

@@ -1,8 +1,7 @@
 import { PORT_OPTIONS } from "../neutron/port-options.ts";
-import { anything, boolean, integer, list, map, type PropertiesOf, record, string } from "../schema.ts";
+import { anything, boolean, list, map, type PropertiesOf, record, string } from "../schema.ts";
+import { DISK_PROPERTIES } from "./server-disks.ts";
 
-const NO_VOLUMES =
-  "Hearth does not map block devices. Boot from an image, with a flavor whose root disk is large enough.";
 const NO_DEPLOYMENTS = "Hearth does not send software deployments to servers, so this has no effect.";
 
 export const IMAGE_UPDATE_POLICIES = ["REBUILD", "REPLACE", "REBUILD_PRESERVE_EPHEMERAL"] as const;
@@ -14,18 +13,11 @@ const NETWORK = record("An interface.", {
   port: string("A port to use as it is."),
   port_extra_properties: record("More about the port that is made.", PORT_OPTIONS),
   allocate_network: string("With auto, the server goes in the home VPC.", { allowed: ["none", "auto"] }),
-  floating_ip: string("A floating IP for the port.", { unsupported: "Give the floating IP a port_id instead." }),
+  floating_ip: string("A floating IP to associate with the port."),
   tag: string("A label for the guest to find the interface by.", {
     approximated: "EC2 shows the guest no such labels. Find the interface by its MAC address.",
   }),
 });
-
-const BLOCK_DEVICE = {
-  volume_id: string("A volume to attach."),
-  snapshot_id: string("A snapshot to make the volume from."),
-  volume_size: integer("The volume's size, in GiB."),
-  delete_on_termination: boolean("Whether the volume goes with the server."),
-};
 
 export const SERVER_PROPERTIES = {
   name: string("A name for it, which becomes its Name tag.", { onChange: "update" }),
@@ -33,7 +25,7 @@ export const SERVER_PROPERTIES = {
     onChange: "update",
   }),
   image_update_policy: string(
-    "What a change of image does. To rebuild is to launch a new instance on the same interfaces.",
+    "What a change of image does. To rebuild is to replace the root disk, or the instance if the new image is of another platform.",
     {
       default: "REBUILD",
       allowed: IMAGE_UPDATE_POLICIES,
@@ -63,11 +55,14 @@ export const SERVER_PROPERTIES = {
     "The security groups of the ports that it makes. By default, the default group.",
     string("A group's id or name."),
   ),
-  metadata: map("Keys and values, which become tags. Values that are not strings are written as JSON.", {
+  metadata: map("Keys and values, which become tags. Each may have 255 characters, as JSON if it is not a string.", {
     onChange: "update",
   }),
   tags: list("Words to tag it with. On EC2 each is a tag with no value.", string("A tag."), { onChange: "update" }),
-  user_data: string("What cloud-init runs or reads at the first boot.", { default: "", onChange: "update" }),
+  user_data: string("What cloud-init runs or reads at the first boot, or the id of a config.", {
+    default: "",
+    onChange: "update",
+  }),
   user_data_format: string(
     "HEAT_CFNTOOLS saves the user data as a script and runs it. The others hand it to cloud-init.",
     {
@@ -80,39 +75,20 @@ export const SERVER_PROPERTIES = {
     allowed: ["REPLACE", "IGNORE", "REBUILD"],
     onChange: "update",
   }),
-  admin_user: string("The name of the user that cloud-init makes. As in Heat, it has no effect with RAW user data."),
+  admin_user: string("A name for the image's default user, whom cloud-init makes and gives the key."),
   admin_pass: string("The password of the image's default user.", {
     secret: true,
     onChange: "update",
     approximated:
       "cloud-init sets it for the image's default user, at the first boot only, and it can be read in the instance's user data. Prefer key_name.",
   }),
-  personality: map("Files to write, by path.", {
-    unsupported: "Hearth does not inject files. Use write_files in cloud-config user data.",
-  }),
-  block_device_mapping: list(
-    "Volumes to boot from or attach.",
-    record("A volume.", { ...BLOCK_DEVICE, device_name: string("Its device, such as vda.", { required: true }) }),
-    { unsupported: NO_VOLUMES },
+  personality: map(
+    "Files by path, which cloud-init writes at the first boot. They count towards the user data's size.",
   ),
-  block_device_mapping_v2: list(
-    "Disks to boot from or attach.",
-    record("A disk.", {
-      ...BLOCK_DEVICE,
-      device_name: string("Its device, such as vda."),
-      image: string("An image to make the volume from.", { alias: "image_id" }),
-      swap_size: integer("The size of a swap disk, in MiB."),
-      ephemeral_size: integer("The size of a scratch disk, in GiB.", { min: 1 }),
-      ephemeral_format: string("The scratch disk's file system.", { allowed: ["ext2", "ext3", "ext4", "xfs", "ntfs"] }),
-      device_type: string("What the guest sees.", { allowed: ["cdrom", "disk"] }),
-      disk_bus: string("The bus that it is on.", { allowed: ["ide", "lame_bus", "scsi", "usb", "virtio"] }),
-      boot_index: integer("Its place in the boot order."),
-    }),
-    { unsupported: NO_VOLUMES },
+  ...DISK_PROPERTIES,
+  scheduler_hints: anything(
+    "Hints on where to run it. The hint group names a server group, and any other gets a warning.",
   ),
-  scheduler_hints: anything("Hints on where to run it.", {
-    approximated: "EC2 picks the host, so hints have no effect.",
-  }),
   config_drive: boolean("Whether metadata comes on a drive.", {
     default: false,
     approximated: "EC2 has no config drive. cloud-init reads the same user data from the metadata service.",

@@ -1,18 +1,18 @@
-import { toJsonText } from "../../template/text.ts";
-import { holdsUnknown, UNKNOWN } from "../../template/unknown.ts";
+import { UNKNOWN } from "../../template/unknown.ts";
 import { toValueMap, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
-import { labels, withAuthorTags, withBareTags } from "../ec2/labels.ts";
 import { launch, resolveMachine } from "../ec2/launch.ts";
 import { type InstanceView, instanceLookup } from "../ec2/lookups/instance.ts";
-import type { Tag } from "../ec2/parts/tags.ts";
+import { actAsNat } from "../ec2/nat-instance.ts";
 import { addressAttributes, publicAddressesOf } from "../ec2/server-addresses.ts";
+import { readEc2Properties } from "../ibm/ec2-properties.ts";
 import { type Deployed, defineResource } from "../resource-type.ts";
+import { placementGroupOf } from "./scheduler-hints.ts";
+import { serverDisks } from "./server-disks.ts";
+import { extraWiring, SERVER_EXTRAS, type ServerExtras } from "./server-extras.ts";
 import { connectServer, type Wiring } from "./server-networks.ts";
 import { SERVER_ATTRIBUTES, SERVER_PROPERTIES, type ServerProperties } from "./server-schema.ts";
-
-/** IBM's templates keep settings for each cloud under these keys, at times with credentials among them. */
-const CLOUD_SETTINGS = /^(ec2|softlayer|vmware|vra|azure|google)_properties$/;
+import { novaMetadata, serverTags } from "./server-tags.ts";
 
 export const server = defineResource({
   name: "OS::Nova::Server",
@@ -20,7 +20,7 @@ export const server = defineResource({
   properties: SERVER_PROPERTIES,
   attributes: SERVER_ATTRIBUTES,
   canSnapshot: true,
-  deploy: (context, properties) => deployServer(context, properties),
+  deploy: deployServer,
   describeExternal: describeServer,
   replacedBy,
 });
@@ -33,25 +33,44 @@ export function replacedBy(before: ServerProperties, after: ServerProperties): s
 
 export async function deployServer(
   context: Context,
-  properties: ServerProperties,
-  wiring: Partial<Wiring> = {},
+  given: ServerProperties & ServerExtras,
+  adapted: Partial<Wiring> = {},
 ): Promise<Deployed> {
+  const { properties, tags } = readEc2Properties(context, SERVER_EXTRAS, given);
+  const wiring = { ...extraWiring(context, properties), ...adapted };
   const { networks, security_groups: groups, user_data: userData, user_data_format: format } = properties;
-  // A mapping may stand in for the image, and the schema has already refused it.
-  const bootsFromVolume = properties.block_device_mapping.length + properties.block_device_mapping_v2.length > 0;
-  const image = properties.image || (bootsFromVolume ? UNKNOWN : undefined);
-  if (!image) throw context.invalid("MissingProperty", "A server needs an image.", ["image"]);
+  const disks = await serverDisks(context, properties);
+  const image = disks.image ?? properties.image;
+  if (!image) throw context.invalid("MissingProperty", "A server needs an image, or a disk to boot from.", ["image"]);
   const name = properties.name || context.physicalName;
   const machine = await resolveMachine(context, { ...properties, image });
   const nics = await connectServer(context, { name, networks, groups, forwards: false, ...wiring });
   const instance = launch(context, {
     machine,
     nics,
-    boot: { userData, format, adminUser: properties.admin_user, adminPassword: properties.admin_pass },
+    boot: {
+      userData,
+      format,
+      adminUser: properties.admin_user,
+      adminPassword: properties.admin_pass,
+      files: properties.personality,
+    },
+    disks,
+    rebuildsForImage: properties.image_update_policy !== "REPLACE",
     rebuildsForScript: properties.user_data_update_policy === "REBUILD",
-    tags: tagsOf(context, name, properties),
+    placementGroup: await placementGroupOf(context, properties.scheduler_hints, nics[0]?.subnet.zone ?? ""),
+    tags: serverTags(context, name, properties, tags),
   });
-  return { id: instance.id, attributes: attributesOf(context, { ...instance, name, nics, words: properties.tags }) };
+  if (wiring.natTable) await actAsNat(context, wiring.natTable, nics, ["nat_routetable"]);
+  const attributes = attributesOf(context, { ...instance, name, nics, words: properties.tags });
+  const details = toValueMap({
+    flavor: { id: machine.flavor.instanceType, original_name: properties.flavor },
+    image: { id: machine.image.id },
+    key_name: machine.keyName,
+    metadata: new Map(novaMetadata(context, properties.metadata)),
+    "OS-EXT-AZ:availability_zone": nics[0]?.subnet.zone,
+  });
+  return { id: instance.id, attributes: new Map(attributes).set("show", new Map([...attributes, ...details])) };
 }
 
 export async function describeServer(context: Context, id: string): Promise<ValueMap> {
@@ -60,7 +79,9 @@ export async function describeServer(context: Context, id: string): Promise<Valu
 
 function attributesOf(context: Context, instance: InstanceView): ValueMap {
   const { id, name, nics, words, privateDnsName, publicDnsName } = instance;
-  const [publicIp = ""] = publicAddressesOf(context, nics);
+  const [first] = nics;
+  const automatic = first?.subnet.assignsPublicIps ? instance.publicIp : undefined;
+  const [publicIp = automatic ?? ""] = publicAddressesOf(context, nics);
   return toValueMap({
     ...addressAttributes(context, nics),
     id,
@@ -74,29 +95,7 @@ function attributesOf(context: Context, instance: InstanceView): ValueMap {
     private_dns_name: privateDnsName,
     public_dns_name: publicIp && publicDnsName,
     public_ip_address: publicIp,
+    private_ip_address: first?.addresses[0],
+    availability_zone: first?.subnet.zone,
   });
-}
-
-function tagsOf(context: Context, name: string, { metadata, tags }: ServerProperties): Tag[] {
-  if (metadata.has("ec2_properties") || context.metadata.has("ec2_properties")) {
-    context.warn(
-      "Ec2PropertiesIgnored",
-      "ec2_properties is not read. Give its settings as properties of an IBM::EC2::Server.",
-      ["metadata"],
-    );
-  }
-  return withBareTags(
-    context,
-    withAuthorTags(context, labels({ Name: name }), textEntries(metadata), ["metadata"]),
-    tags,
-  );
-}
-
-function textEntries(metadata: ValueMap): [string, string][] {
-  return [...metadata]
-    .filter(([key]) => !CLOUD_SETTINGS.test(key))
-    .map(([key, value]) => [
-      key,
-      typeof value === "string" ? value : holdsUnknown(value) ? UNKNOWN : toJsonText(value),
-    ]);
 }

@@ -8,6 +8,9 @@ import { present } from "../parts/steps.ts";
 export interface ExistingAddress extends AddressFacts {
   readonly interfaceId: string | undefined;
   readonly privateIp: string | undefined;
+  readonly instanceId?: string;
+  readonly associationId?: string;
+  readonly ownerId?: string;
 }
 
 /** A floating IP that is not the stack's own, by the id of its allocation or by its address. */
@@ -25,7 +28,18 @@ export const addressLookup: Lookup<ExistingAddress> = {
       publicIp: present(address.PublicIp, "the address"),
       interfaceId: address.NetworkInterfaceId || undefined,
       privateIp: address.PrivateIpAddress || undefined,
+      instanceId: address.InstanceId || undefined,
+      associationId: address.AssociationId || undefined,
+      ownerId: address.NetworkInterfaceOwnerId || undefined,
     };
   },
-  assume: (id) => ({ id, publicIp: UNKNOWN, interfaceId: UNKNOWN, privateIp: UNKNOWN }),
+  assume: (id) => ({
+    id,
+    publicIp: UNKNOWN,
+    interfaceId: UNKNOWN,
+    privateIp: UNKNOWN,
+    instanceId: UNKNOWN,
+    associationId: UNKNOWN,
+    ownerId: UNKNOWN,
+  }),
 };

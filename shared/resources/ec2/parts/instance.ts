@@ -2,15 +2,36 @@ import type { _InstanceType, Instance } from "@aws-sdk/client-ec2";
 import { done, type Facts, MISSING, PartBroken, type PartKind, type Progress, type Step, waiting } from "../../part.ts";
 import { toImage } from "../lookups/image.ts";
 import { imageOfBackup, instanceBackupPart } from "./instance-backup.ts";
+import {
+  awaitsBootVolume,
+  blockDevices,
+  convergeDisks,
+  deleteDisplacedRoot,
+  diskClaims,
+  diskDrift,
+  disksLost,
+  hasSameDisks,
+  type InstanceDisks,
+} from "./instance-disks.ts";
+import { canTakeImage, rebuild } from "./instance-rebuild.ts";
 import { difference, inspect, present, tolerating } from "./steps.ts";
 import { convergeTags, type Tagged, tagDrift, tagsAtCreation, tokenFilter, untagged } from "./tags.ts";
 
 export interface InstanceSpec extends Tagged {
   readonly imageId: string;
+  /** The image's, and whether a new image of the same platform replaces only the root disk. */
+  readonly platform?: string;
+  readonly rebuildsForImage?: boolean;
+  readonly disks?: InstanceDisks;
   readonly instanceType: string;
   readonly keyName: string | undefined;
+  readonly placementGroup?: string;
+  /** Only a launch uses it. */
+  readonly allowsImdsV1?: boolean;
   /** In device order. */
   readonly interfaceIds: readonly string[];
+  /** Those of them that a launch cannot take, because they are in another VPC than the first. */
+  readonly attachedLater?: readonly string[];
   /** Only a launch uses these two: a change leaves a running instance alone. User data is in base64. */
   readonly rootDisk: { readonly device: string; readonly gib: number } | undefined;
   readonly userData: string | undefined;
@@ -24,6 +45,8 @@ export interface InstanceSpec extends Tagged {
 export interface InstanceFacts extends Facts {
   readonly privateDnsName: string;
   readonly publicDnsName: string;
+  /** Whichever it has, even one that is only a way out. */
+  readonly publicIp?: string;
 }
 
 type InstanceStep = Step<InstanceSpec>;
@@ -34,35 +57,40 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
   usually: { create: 10, delete: 30 },
   backup: instanceBackupPart,
   canUpdate: (from, to) =>
-    from.imageId === to.imageId &&
+    canTakeImage(from, to) &&
+    hasSameDisks(from, to) &&
     from.keyName === to.keyName &&
+    from.placementGroup === to.placementGroup &&
     from.interfaceIds[0] === to.interfaceIds[0] &&
     (from.script === to.script || !to.rebuildsForScript),
-  claims: ({ interfaceIds }) => interfaceIds.map((id) => `the interface ${id}`),
-  dataLost: (_spec, to) => (to ? [] : ["the root disk"]),
+  claims: (spec) => [...spec.interfaceIds.map((id) => `the interface ${id}`), ...diskClaims(spec)],
+  dataLost: disksLost,
   assume: (_spec, later) => ({
     id: later("id"),
     privateDnsName: later("privateDnsName"),
     publicDnsName: later("publicDnsName"),
+    publicIp: later("publicIp"),
   }),
 
   async create(step) {
     const { instanceType, keyName, interfaceIds, userData } = step.spec;
-    const { imageId, rootDisk } = step.restoreFrom === undefined ? step.spec : await restored(step, step.restoreFrom);
+    // A boot volume is restored as a volume, and gets the user data once it is in place.
+    const swapsRoot = step.spec.disks?.bootVolume !== undefined;
+    const { imageId, rootDisk } =
+      step.restoreFrom === undefined || swapsRoot ? step.spec : await restored(step, step.restoreFrom);
     const { Instances } = await step.cloud.ec2("RunInstances", {
       MinCount: 1,
       MaxCount: 1,
       ImageId: imageId,
       InstanceType: instanceType as _InstanceType,
       KeyName: keyName,
-      UserData: userData,
-      NetworkInterfaces: interfaceIds.map((NetworkInterfaceId, DeviceIndex) => ({ NetworkInterfaceId, DeviceIndex })),
-      BlockDeviceMappings: rootDisk && [
-        {
-          DeviceName: rootDisk.device,
-          Ebs: { VolumeSize: rootDisk.gib, VolumeType: "gp3", DeleteOnTermination: true },
-        },
-      ],
+      UserData: swapsRoot ? undefined : userData,
+      Placement: step.spec.placementGroup ? { GroupName: step.spec.placementGroup } : undefined,
+      MetadataOptions: step.spec.allowsImdsV1 ? { HttpTokens: "optional" } : undefined,
+      NetworkInterfaces: interfaceIds
+        .map((NetworkInterfaceId, DeviceIndex) => ({ NetworkInterfaceId, DeviceIndex }))
+        .filter((nic) => !step.spec.attachedLater?.includes(nic.NetworkInterfaceId)),
+      BlockDeviceMappings: blockDevices(step.spec, rootDisk),
       ClientToken: step.token,
       TagSpecifications: tagsAtCreation(step, "instance", "volume"),
     });
@@ -75,7 +103,8 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
   converge,
   delete: (step, id) =>
     inspect(step, "instance", id, async (instance) => {
-      if (stateOf(instance) === "terminated") return done();
+      if (stateOf(instance) === "terminated")
+        return (await deleteDisplacedRoot(step)) ? done() : waiting("its first root disk is being detached");
       if (stateOf(instance) !== "shutting-down") await step.cloud.ec2("TerminateInstances", { InstanceIds: [id] });
       return waiting("the instance is shutting down");
     }),
@@ -86,6 +115,7 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
         ...difference("the state", stateOf(instance), "running"),
         ...difference("the instance type", instance.InstanceType, step.spec.instanceType),
         ...unattached(step, instance).map((interfaceId) => `the interface ${interfaceId} was detached`),
+        ...diskDrift(step.spec, instance),
         ...tagDrift(step, instance.Tags),
       ]);
     }),
@@ -113,14 +143,24 @@ function converge(step: InstanceStep, id: string): Promise<Progress<InstanceFact
         InstanceType: { Value: step.spec.instanceType },
       });
     }
+    if (state !== "stopped" && awaitsBootVolume(step.spec, instance)) return stop(step, id, instance);
+    const attaching = await convergeDisks(step, id, instance);
+    if (attaching) return attaching;
     if (state === "stopped") {
       await step.cloud.ec2("StartInstances", { InstanceIds: [id] });
       return waiting("the instance is starting");
     }
     if (await attachNext(step, id, instance)) return waiting("an interface is being attached");
+    const rebuilding = await rebuild(step, id, instance);
+    if (rebuilding) return rebuilding;
     await retagDisk(step, instance);
     await convergeTags(step, id, instance.Tags);
-    return done({ id, privateDnsName: instance.PrivateDnsName ?? "", publicDnsName: instance.PublicDnsName ?? "" });
+    return done({
+      id,
+      privateDnsName: instance.PrivateDnsName ?? "",
+      publicDnsName: instance.PublicDnsName ?? "",
+      publicIp: instance.PublicIpAddress,
+    });
   });
 }
 
