@@ -1239,7 +1239,12 @@ components:
         external_networks: {type: array, items: {type: string}}
         security_groups: {type: object, additionalProperties: {type: string}}
         zones: {type: object, additionalProperties: {type: string}}
+        servers: {type: object, additionalProperties: {type: string}}
+        volumes: {type: object, additionalProperties: {type: string}}
+        snapshots: {type: object, additionalProperties: {type: string}}
+        volume_types: {type: object, additionalProperties: {type: string}}
         vpc: {type: string}
+        allow_imdsv1: {type: boolean}
     Bundle:
       type: object
       properties:

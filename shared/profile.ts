@@ -11,8 +11,16 @@ export interface Profile {
   readonly external_networks?: readonly string[];
   readonly security_groups?: Names;
   readonly zones?: Names;
+  /** These three to the id of one that exists. */
+  readonly servers?: Names;
+  readonly volumes?: Names;
+  readonly snapshots?: Names;
+  /** To an EBS type. */
+  readonly volume_types?: Names;
   /** The home VPC. By default, the account's default VPC. */
   readonly vpc?: string;
+  /** New servers may read the metadata service without a token. Otherwise the image and the account decide. */
+  readonly allow_imdsv1?: boolean;
 }
 
 /** Names come from templates, so `constructor` must not find what every object inherits. */

@@ -81,12 +81,23 @@ export class Account {
   readonly volumes = this.#table<rows.VolumeRow>("vol", "volume", "InvalidVolume", (row) => [
     row.attachment?.instanceId,
   ]);
+  readonly rootVolumeTasks = this.#table<rows.RootVolumeTaskRow>(
+    "replacevol",
+    "task",
+    "InvalidReplaceRootVolumeTaskId",
+  );
   readonly snapshots = this.#table<rows.SnapshotRow>("snap", "snapshot", "InvalidSnapshot");
   /** Those beside the stock ones. */
   readonly images = this.#table<rows.ImageRow>("ami", "image", "InvalidAMIID", (row) => [row.snapshotId, row.name]);
   /** By name. */
   readonly parameters = this.#table<rows.ParameterRow>("parameter", "parameter", "Parameter");
   readonly keyPairs = this.#table<rows.KeyPairRow>("key", "key pair", "InvalidKeyPair", (row) => [row.name]);
+  readonly placementGroups = this.#table<rows.PlacementGroupRow>(
+    "pg",
+    "placement group",
+    "InvalidPlacementGroupId",
+    (row) => [row.name],
+  );
   readonly tokens = this.#table<rows.TokenRow>("token", "client token", "InvalidClientToken");
 
   constructor(

@@ -8,12 +8,14 @@ import { gatewayActions } from "./ec2/internet-gateways.ts";
 import { keyPairActions } from "./ec2/key-pairs.ts";
 import { launchActions } from "./ec2/launch.ts";
 import { interfaceActions } from "./ec2/network-interfaces.ts";
+import { placementGroupActions } from "./ec2/placement-groups.ts";
 import { routeTableActions } from "./ec2/route-tables.ts";
 import { ruleActions } from "./ec2/security-group-rules.ts";
 import { groupActions } from "./ec2/security-groups.ts";
 import { snapshotActions } from "./ec2/snapshots.ts";
 import { subnetActions } from "./ec2/subnets.ts";
 import { tagActions } from "./ec2/tags.ts";
+import { volumeChangeActions } from "./ec2/volume-changes.ts";
 import { volumeActions } from "./ec2/volumes.ts";
 import { vpcActions } from "./ec2/vpcs.ts";
 import { zoneActions } from "./ec2/zones.ts";
@@ -32,6 +34,7 @@ export const services = {
     ...keyPairActions,
     ...launchActions,
     ...interfaceActions,
+    ...placementGroupActions,
     ...routeTableActions,
     ...ruleActions,
     ...groupActions,
@@ -39,6 +42,7 @@ export const services = {
     ...subnetActions,
     ...tagActions,
     ...volumeActions,
+    ...volumeChangeActions,
     ...vpcActions,
     ...zoneActions,
   },

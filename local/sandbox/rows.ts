@@ -1,9 +1,4 @@
-import type {
-  _InstanceType,
-  InstanceMetadataOptionsResponse,
-  InstanceStateName,
-  VolumeType,
-} from "@aws-sdk/client-ec2";
+import type { _InstanceType, InstanceMetadataOptionsResponse, InstanceStateName } from "@aws-sdk/client-ec2";
 import type { Architecture } from "./ec2/instance-types.ts";
 import type { Row } from "./table.ts";
 
@@ -11,6 +6,7 @@ export interface VpcRow extends Row {
   readonly cidr: string;
   readonly dnsSupport: boolean;
   readonly dnsHostnames: boolean;
+  readonly tenancy?: "default" | "dedicated";
 }
 
 export interface BlockRow extends Row {
@@ -102,6 +98,7 @@ export interface InstanceRow extends Row {
   /** When a passing state, such as pending, ends. */
   readonly settlesAt?: number;
   readonly keyName?: string;
+  readonly placementGroup?: string;
   readonly userData?: string;
   readonly clientToken?: string;
   readonly terminationProtected: boolean;
@@ -111,10 +108,18 @@ export interface InstanceRow extends Row {
 export interface VolumeRow extends Row {
   readonly zone: string;
   readonly size: number;
-  readonly type: VolumeType;
+  readonly type: "gp2" | "gp3" | "io1" | "io2" | "sc1" | "st1" | "standard";
+  readonly iops?: number;
+  readonly modifiedAt?: readonly number[];
   readonly encrypted: boolean;
   readonly snapshotId?: string;
   readonly attachment?: { readonly instanceId: string; readonly device: string; readonly deleteOnTermination: boolean };
+}
+
+export interface RootVolumeTaskRow extends Row {
+  readonly instanceId: string;
+  readonly imageId: string;
+  readonly endsAt: number;
 }
 
 export interface SnapshotRow extends Row {
@@ -139,6 +144,12 @@ export interface ImageRow extends Row {
 export interface ParameterRow extends Row {
   readonly value: string;
   readonly version: number;
+}
+
+export interface PlacementGroupRow extends Row {
+  readonly name: string;
+  readonly strategy: "spread" | "partition";
+  readonly partitions?: number;
 }
 
 export interface KeyPairRow extends Row {

@@ -59,6 +59,7 @@ function releases(cpu: Architecture): Release[] {
     ubuntu(cpu, "20.04", "focal", "gp2"),
     ubuntu(cpu, "22.04", "jammy", "gp2"),
     ubuntu(cpu, "24.04", "noble", "gp3"),
+    ubuntu(cpu, "26.04", "resolute", "gp3"),
     debian(cpu, "11", "bullseye"),
     debian(cpu, "12", "bookworm"),
     debian(cpu, "13", "trixie"),
@@ -72,6 +73,7 @@ function releases(cpu: Architecture): Release[] {
     unlisted(cpu, `Rocky-10-EC2-Base-10.0-20250609.1.${rpmCpu}`, "792107900819", 10),
     unlisted(cpu, `Fedora-Cloud-Base-AmazonEC2.${rpmCpu}-42-1.1`, "125523088429", 5),
     unlisted(cpu, `Fedora-Cloud-Base-AmazonEC2.${rpmCpu}-43-1.6`, "125523088429", 5),
+    unlisted(cpu, `Fedora-Cloud-Base-AmazonEC2.${rpmCpu}-44-1.7`, "125523088429", 5),
   ];
 }
 

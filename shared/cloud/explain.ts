@@ -34,6 +34,8 @@ const TYPE_BY_ID_PREFIX: ReadonlyMap<string, string> = new Map([
   ["eni", "network-interface"],
   ["i", "instance"],
   ["igw", "internet-gateway"],
+  ["key", "key-pair"],
+  ["pg", "placement-group"],
   ["rtb", "route-table"],
   ["sg", "security-group"],
   ["snap", "snapshot"],

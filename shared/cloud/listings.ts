@@ -10,6 +10,8 @@ export interface Described {
   internetGateway: Ec2.InternetGateway;
   keyPair: Ec2.KeyPairInfo;
   networkInterface: Ec2.NetworkInterface;
+  placementGroup: Ec2.PlacementGroup;
+  rootVolumeTask: Ec2.ReplaceRootVolumeTask;
   routeTable: Ec2.RouteTable;
   securityGroup: Ec2.SecurityGroup;
   snapshot: Ec2.Snapshot;
@@ -44,6 +46,8 @@ export const LISTINGS: { readonly [K in Kind]: Listing<Described[K]> } = {
   internetGateway: listing("DescribeInternetGateways", "internet-gateway-id", (page) => page.InternetGateways, (one) => one.InternetGatewayId),
   keyPair: listing("DescribeKeyPairs", "key-pair-id", (page) => page.KeyPairs, (one) => one.KeyPairId),
   networkInterface: listing("DescribeNetworkInterfaces", "network-interface-id", (page) => page.NetworkInterfaces, (one) => one.NetworkInterfaceId),
+  placementGroup: listing("DescribePlacementGroups", "group-name", (page) => page.PlacementGroups, (one) => one.GroupName),
+  rootVolumeTask: listing("DescribeReplaceRootVolumeTasks", "instance-id", (page) => page.ReplaceRootVolumeTasks, (one) => one.InstanceId),
   routeTable: listing("DescribeRouteTables", "route-table-id", (page) => page.RouteTables, (one) => one.RouteTableId),
   securityGroup: listing("DescribeSecurityGroups", "group-id", (page) => page.SecurityGroups, (one) => one.GroupId),
   snapshot: listing("DescribeSnapshots", "snapshot-id", (page) => page.Snapshots, (one) => one.SnapshotId),

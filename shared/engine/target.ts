@@ -1,4 +1,5 @@
 import { anyNestedTemplate } from "../resources/heat/nested-template.ts";
+import { holdsCredentials } from "../resources/ibm/cloud-settings.ts";
 import { checkProperties, currentName, type Finding, formatPath } from "../resources/parse-properties.ts";
 import type { ResourceType } from "../resources/resource-type.ts";
 import type { Fields } from "../resources/schema.ts";
@@ -49,7 +50,7 @@ export function evaluateTarget(
   const metadata = attempt(definition.metadata);
   const sections = {
     metadata: asMap(metadata.value, "metadata"),
-    secretMetadata: metadata.secret,
+    secretMetadata: metadata.secret || holdsCredentials(metadata.value),
     updatePolicy: asMap(attempt(definition.updatePolicy).value, "update policy"),
   };
   if (isUnknown(given.value)) return undefined;
@@ -75,7 +76,7 @@ export function evaluateTarget(
     : check(type.properties, written, "Property", definition.propertiesAt);
   const tainted = given.secret.map((name) => currentName(type.properties, name) ?? name);
   const secretProperties = [...properties.keys()].filter(
-    (name) => tainted.includes(name) || type.properties[name]?.secret,
+    (name) => tainted.includes(name) || type.properties[name]?.secret || holdsCredentials(properties.get(name) ?? null),
   );
   return sound ? { ...sections, properties, secretProperties } : undefined;
 }

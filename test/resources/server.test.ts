@@ -64,8 +64,8 @@ test("by default, user data is saved beside the resource's metadata, and run", a
 test("a password beside RAW user data makes a MIME message, the same each time", async () => {
   const resource = server({ user_data: "#!/bin/sh\ntrue", user_data_format: "RAW", admin_pass: "1_000" });
   const text = String((await launched(resource)).userData);
-  const [, ours, theirs] = text.split(`\n--${/boundary="(.*)"/.exec(text)[1]}`);
-  expect(ours).toContain('\n\n#cloud-config\npassword: "1_000"\n');
+  const [, theirs, ours] = text.split(`\n--${/boundary="(.*)"/.exec(text)[1]}`);
+  expect(ours).toMatch(/\n\n#cloud-config\n.*\npassword: "1_000"\n/s);
   expect(theirs).toMatch(/\n\n#!\/bin\/sh\ntrue$/);
   expect(String((await launched(resource)).userData)).toBe(text);
 });

@@ -29,7 +29,12 @@ const profileFields: z.ZodType<Profile> = onlyFields({
   external_networks: section(z.array(z.string("must be a string."), "must be a list of names.")),
   security_groups: names(/^sg-\w+$/, "a security group id such as sg-0abc"),
   zones: names(/^[a-z][a-z\d-]+$/, "an availability zone such as us-east-1a"),
+  servers: names(/^i-\w+$/, "an instance id such as i-0abc"),
+  volumes: names(/^vol-\w+$/, "a volume id such as vol-0abc"),
+  snapshots: names(/^snap-\w+$/, "a snapshot id such as snap-0abc"),
+  volume_types: names(/^(gp[23]|io[12]|s[ct]1|standard)$/, "an EBS volume type such as gp3"),
   vpc: section(matching(/^vpc-\w+$/, "a VPC id such as vpc-0abc")),
+  allow_imdsv1: section(z.boolean("must be true or false.")),
 });
 
 export async function showProfile({ ports, project }: ProjectRequest): Promise<Reply> {

@@ -7,7 +7,7 @@ import type {
 } from "@aws-sdk/client-ec2";
 import { z } from "zod";
 import { ACCOUNT_ID, type Account } from "../account.ts";
-import { action, flagValue, requireOneOf, text } from "../action.ts";
+import { action, flag, flagValue, requireOneOf, text } from "../action.ts";
 import { refuse } from "../aws-error.ts";
 import type { InstanceRow, InterfaceRow } from "../rows.ts";
 import { checkInterfaceLimits } from "./attachments.ts";
@@ -18,6 +18,7 @@ import { interfaceView } from "./interface-view.ts";
 import { soleInterface } from "./network-interfaces.ts";
 import { groupsForInterface } from "./security-groups.ts";
 import { tagsOf } from "./tags.ts";
+import { volumeAt } from "./volumes.ts";
 
 const MOST_USER_DATA_BYTES = 16_384;
 
@@ -27,6 +28,7 @@ const filters: Filters<InstanceRow> = {
   "instance-type": (instance) => instance.type,
   "image-id": (instance) => instance.imageId,
   "key-name": (instance) => instance.keyName,
+  "placement-group-name": (instance) => instance.placementGroup,
   "client-token": (instance) => instance.clientToken,
   "availability-zone": (instance) => instance.zone,
   "vpc-id": (instance, account) => primaryInterface(account, instance)?.vpcId,
@@ -70,7 +72,7 @@ function view(account: Account, instance: InstanceRow): Instance {
     EnaSupport: true,
     State: stateView(instance.state),
     LaunchTime: new Date(instance.createdAt),
-    Placement: { AvailabilityZone: instance.zone, Tenancy: "default" },
+    Placement: { AvailabilityZone: instance.zone, GroupName: instance.placementGroup, Tenancy: "default" },
     KeyName: instance.keyName,
     ClientToken: instance.clientToken,
     MetadataOptions: instance.metadataOptions,
@@ -124,9 +126,15 @@ export const instanceActions = {
       DisableApiTermination: flagValue.optional(),
       SourceDestCheck: flagValue.optional(),
       Groups: ids,
+      BlockDeviceMappings: z
+        .array(z.strictObject({ DeviceName: text, Ebs: z.strictObject({ DeleteOnTermination: flag }) }))
+        .optional(),
     },
-    (account, { InstanceId: id, InstanceType, UserData, DisableApiTermination, SourceDestCheck, Groups }) => {
-      requireOneOf({ InstanceType, UserData, DisableApiTermination, SourceDestCheck, Groups });
+    (
+      account,
+      { InstanceId: id, InstanceType, UserData, DisableApiTermination, SourceDestCheck, Groups, BlockDeviceMappings },
+    ) => {
+      requireOneOf({ InstanceType, UserData, DisableApiTermination, SourceDestCheck, Groups, BlockDeviceMappings });
       const instance = account.instances.get(id);
       if (InstanceType || UserData) requireState(instance, "stopped");
       else requireState(instance, "pending", "running", "stopping", "stopped");
@@ -139,6 +147,13 @@ export const instanceActions = {
       if (DisableApiTermination) account.instances.update(id, { terminationProtected: DisableApiTermination.Value });
       if (SourceDestCheck)
         account.interfaces.update(soleInterface(account, id).id, { sourceDestCheck: SourceDestCheck.Value });
+      for (const { DeviceName: device, Ebs } of BlockDeviceMappings ?? []) {
+        const volume =
+          volumeAt(account, id, device) ?? refuse("InvalidInstanceAttributeValue", `No device is mapped at ${device}`);
+        account.volumes.update(volume.id, {
+          attachment: { instanceId: id, device, deleteOnTermination: Ebs.DeleteOnTermination },
+        });
+      }
       if (Groups) {
         const nic = soleInterface(account, id);
         account.interfaces.update(nic.id, { groupIds: groupsForInterface(account, nic.vpcId, Groups) });

@@ -22,6 +22,7 @@ const TAGGABLE = new Set([
   "snap",
   "ami",
   "key",
+  "pg",
 ]);
 
 /** The tags that a create call gives to resources of one type. `others` are the other types that the call makes. */

@@ -1,4 +1,6 @@
-import { isUnknown } from "../../template/unknown.ts";
+import { toJsonText } from "../../template/text.ts";
+import { holdsUnknown, isUnknown, UNKNOWN } from "../../template/unknown.ts";
+import type { ValueMap } from "../../template/value.ts";
 import type { Context, PropertyPath } from "../context.ts";
 import { TAGS } from "../part.ts";
 import type { Tag } from "./parts/tags.ts";
@@ -25,6 +27,14 @@ export function labels(values: Readonly<Record<string, string | undefined>>): Ta
   );
 }
 
+/** Metadata as Nova keeps it, with values that are not strings written as JSON. */
+export function textEntries(metadata: ValueMap): [string, string][] {
+  return [...metadata].map(([key, value]) => {
+    if (typeof value === "string") return [key, value];
+    return [key, holdsUnknown(value) ? UNKNOWN : toJsonText(value)];
+  });
+}
+
 /** Adds the author's keys and values to `tags`, with a warning for each that EC2 would not take. */
 export function withAuthorTags(
   context: Context,
@@ -44,6 +54,18 @@ export function withAuthorTags(
     else all.push({ Key, Value });
   }
   return all;
+}
+
+/** A Name tag, which the author's keys and values may override, with those and any `others`. */
+export function nameAndTags(
+  context: Context,
+  name: string,
+  entries: readonly (readonly [string, string])[],
+  path: PropertyPath,
+  others: readonly Tag[] = [],
+): Tag[] {
+  const own = entries.some(([key]) => key === "Name") ? [] : labels({ Name: name });
+  return withAuthorTags(context, [...own, ...others], entries, path);
 }
 
 /** OpenStack's tags are bare words, so each becomes a key with no value. */

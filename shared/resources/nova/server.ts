@@ -1,4 +1,3 @@
-import { UNKNOWN } from "../../template/unknown.ts";
 import { toValueMap, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { launch, resolveMachine } from "../ec2/launch.ts";

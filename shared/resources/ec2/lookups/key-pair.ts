@@ -1,17 +1,32 @@
 import { TemplateError } from "../../../template/diagnostics.ts";
+import type { Context, PropertyPath, Topic } from "../../context.ts";
 import type { Lookup } from "../../lookup.ts";
+
+/** By name, the key pairs that the stack makes. */
+export const KEY_PAIRS: Topic<true> = { name: "key pair" };
+
+export const keyPairExists: Lookup<boolean> = {
+  name: "key pair name",
+  ask: async (name, { cloud }) =>
+    (await cloud.list("keyPair", { "key-name": name })).some((key) => key.KeyName === name),
+  assume: () => false,
+};
 
 /** Answers with the key pair's name. */
 export const keyPairLookup: Lookup<string> = {
   name: "key pair",
-  async ask(name, { cloud }) {
-    const matches = await cloud.list("keyPair", { "key-name": name });
-    if (matches.some((key) => key.KeyName === name)) return name;
+  async ask(name, context) {
+    if (await keyPairExists.ask(name, context)) return name;
     throw new TemplateError(
       "UnknownKeyPair",
-      `There is no key pair "${name}" in ${cloud.region}. Import your public key under that name with: ` +
+      `There is no key pair "${name}" in ${context.cloud.region}. Import your public key under that name with: ` +
         "aws ec2 import-key-pair --key-name NAME --public-key-material fileb://KEY.pub",
     );
   },
   assume: (name) => name,
 };
+
+/** The stack's own key pair is waited for, and any other is looked up. */
+export async function findKeyPair(context: Context, name: string, path: PropertyPath): Promise<string> {
+  return context.awaitNotes(KEY_PAIRS, name).length > 0 ? name : context.lookup(keyPairLookup, name, path);
+}

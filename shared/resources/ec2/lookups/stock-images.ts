@@ -29,18 +29,21 @@ function fedora(version: string): [string, StockImage] {
 }
 
 const AMAZON = "137112412989";
+const AMAZON_2023 = { owner: AMAZON, pattern: "al2023-ami-2023.*-x86_64" };
 
 const STOCK_IMAGES: ReadonlyMap<string, StockImage> = new Map([
   ...ubuntu("focal", "20.04"),
   ...ubuntu("jammy", "22.04"),
   ...ubuntu("noble", "24.04"),
+  ...ubuntu("resolute", "26.04"),
   ...debian("bullseye", "11"),
   ...debian("bookworm", "12"),
   ...debian("trixie", "13"),
   ...["8", "9", "10"].map(rocky),
-  ...["42", "43"].map(fedora),
+  ...["42", "43", "44"].map(fedora),
   ["amazon 2", { owner: AMAZON, pattern: "amzn2-ami-hvm-2.*-x86_64-gp2" }],
-  ["amazon 2023", { owner: AMAZON, pattern: "al2023-ami-2023.*-x86_64" }],
+  ["amazon 2023", AMAZON_2023],
+  ["al 2023", AMAZON_2023],
 ]);
 
 const FILLER = /x86[-_]64|amd64|linux|server|cloud(img)?|lts/g;
