@@ -2,13 +2,12 @@ import { mapped } from "../../profile.ts";
 import { isUnknown } from "../../template/unknown.ts";
 import type { Context, PropertyPath } from "../context.ts";
 import { contains, isPrivate, PRIVATE_RANGES } from "./cidr.ts";
-import { keepPattern } from "./group-pattern.ts";
 import { LABELS, labels } from "./labels.ts";
 import { defaultGroupLookup, type ExistingGroup, groupLookup, NO_VPC } from "./lookups/security-group.ts";
 import { securityGroupPart } from "./parts/security-group.ts";
 import { rulesPart } from "./parts/security-group-rules.ts";
 import { allowAll, distinctRules, type Rule } from "./rule.ts";
-import { findNamed, GROUPS, type Group, publishNamed, RULES_OF_GROUP, type Subnet, type Vpc } from "./topics.ts";
+import { findNamed, GROUPS, type Group, RULES_OF_GROUP, type Subnet, type Vpc } from "./topics.ts";
 
 /*
  * On OpenStack, a rule open to everyone is harmless on a server with no floating IP. On EC2 such a server has a public
@@ -45,13 +44,6 @@ export interface Carried {
   readonly groupId: string;
   /** The part that holds the rules, if the stack keeps them. */
   readonly rulesId?: string;
-}
-
-/** Tells the stack of a group. Given a VPC, it is made there as written, without waiting for an interface to use it. */
-export async function makeGroup(context: Context, group: Group, vpc: Vpc | undefined): Promise<void> {
-  if (vpc) await carryGroup(context, group, { subnet: { vpc }, exposed: true, path: [] });
-  else await keepPattern(context, group);
-  publishNamed(context, GROUPS, group);
 }
 
 /** The EC2 groups that an interface must carry to be in a security group, made in its VPC if need be. */

@@ -1,6 +1,6 @@
 import { toValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
-import { makeGroup } from "../ec2/group-copies.ts";
+import { makeGroup } from "../ec2/group-pattern.ts";
 import { groupLookup } from "../ec2/lookups/security-group.ts";
 import { fromNeutronRule } from "../ec2/neutron-rule.ts";
 import { allowAll } from "../ec2/rule.ts";
