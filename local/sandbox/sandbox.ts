@@ -98,9 +98,10 @@ export class Sandbox {
 
   /** The ids of everything that a fresh account does not have. Terminated instances and parameters do not count. */
   leftovers(): string[] {
-    const { tables, tokens, parameters, instances } = this.#settled();
+    const { tables, tokens, parameters, instances, rootVolumeTasks } = this.#settled();
+    const records: unknown[] = [tokens, parameters, rootVolumeTasks];
     return [...tables.values()]
-      .flatMap((table) => (table.kind === tokens.kind || table.kind === parameters.kind ? [] : table.all()))
+      .flatMap((table) => (records.includes(table) ? [] : table.all()))
       .filter((row) => !row.stock && instances.find(row.id)?.state !== "terminated")
       .map((row) => row.id);
   }

@@ -130,7 +130,7 @@ test("an image stays as it was when its parameter moves, until the profile or th
   });
   const point = (Name, Value) => world.ssm("PutParameter", { Name, Value, Type: "String", Overwrite: true });
   const map = (images) => world.call("PUT", "/profile", { ...PROFILE, images });
-  const template = (image) => hot({ vm: server({ image }) }, { id: ref("vm") });
+  const template = (image) => hot({ vm: server({ image, image_update_policy: "REPLACE" }) }, { id: ref("vm") });
   async function imageAfterUpdate(image) {
     const { outputs } = await succeeds(world.update("s", template(image)));
     return (await instanceOf(world, outputs.id)).ImageId;

@@ -44,11 +44,13 @@ export async function inventory(cloud: Cloud): Promise<string[]> {
   const { Images = [] } = await cloud.ec2("DescribeImages", { Owners: ["self"] });
   // It also gives each image a snapshot of its own making.
   const Snapshots = await cloud.list("snapshot", { "tag-key": TAGS.token });
+  const Volumes = await cloud.list("volume", { "tag-key": TAGS.token });
   const instances = Reservations.flatMap((reservation) => reservation.Instances ?? []);
   return [
     ...instances.filter(({ State }) => State?.Name !== "terminated").map((one) => one.InstanceId),
     ...Images.map((one) => one.ImageId),
     ...Snapshots.map((one) => one.SnapshotId),
+    ...Volumes.map((one) => one.VolumeId),
     ...Vpcs.map((one) => one.VpcId),
     ...Subnets.map((one) => one.SubnetId),
     ...InternetGateways.map((one) => one.InternetGatewayId),

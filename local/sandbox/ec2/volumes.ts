@@ -11,11 +11,14 @@ import { imageById } from "./images.ts";
 import { completedSnapshot } from "./snapshots.ts";
 import { tagsOf } from "./tags.ts";
 
+export const volumeType = z.enum(["gp2", "gp3", "io1", "io2", "sc1", "st1", "standard"]);
+
 export const blockDevice = z.strictObject({
   DeviceName: text,
   Ebs: z.strictObject({
     VolumeSize: integer.min(1).optional(),
-    VolumeType: z.enum(["gp2", "gp3"]).optional(),
+    VolumeType: volumeType.optional(),
+    Iops: integer.optional(),
     SnapshotId: text.optional(),
     Encrypted: flag.optional(),
     DeleteOnTermination: flag.optional(),
@@ -23,7 +26,34 @@ export const blockDevice = z.strictObject({
 });
 type BlockDevice = z.output<typeof blockDevice>;
 
-const LARGEST_GIB = { gp2: 16_384, gp3: 65_536 };
+type Range = readonly [least: number, most: number];
+
+const LIMITS: Record<z.output<typeof volumeType>, { gib: Range; iops?: Range }> = {
+  gp2: { gib: [1, 16_384] },
+  gp3: { gib: [1, 65_536], iops: [3000, 80_000] },
+  io1: { gib: [4, 16_384], iops: [100, 64_000] },
+  io2: { gib: [4, 65_536], iops: [100, 256_000] },
+  sc1: { gib: [125, 16_384] },
+  st1: { gib: [125, 16_384] },
+  standard: { gib: [1, 1024] },
+};
+
+export function checkStorage({ type, size, iops }: Pick<VolumeRow, "type" | "size" | "iops">): void {
+  const limits = LIMITS[type];
+  const isWithin = (value: number, [least, most]: Range): boolean => value >= least && value <= most;
+  if (!isWithin(size, limits.gib)) invalidValue("volumeSize", size, `${type} takes ${limits.gib.join(" to ")} GiB.`);
+  if (iops === undefined && type.startsWith("io")) missing("iops");
+  if (iops !== undefined && !(limits.iops && isWithin(iops, limits.iops)))
+    invalidValue("iops", iops, `It is not a rate that ${type} takes.`);
+}
+
+export function isDeviceName(device: string): boolean {
+  return /^(\/dev\/)?(sda1|sd[a-z]|xvd[a-d]?[a-z])$/.test(device);
+}
+
+export function volumeAt(account: Account, instanceId: string, device: string): VolumeRow | undefined {
+  return account.volumes.under(instanceId).find((volume) => volume.attachment?.device === device);
+}
 
 const filters: Filters<VolumeRow> = {
   "volume-id": (volume) => volume.id,
@@ -35,12 +65,13 @@ const filters: Filters<VolumeRow> = {
   status: (volume) => (volume.attachment ? "in-use" : "available"),
 };
 
-function view(volume: VolumeRow): Volume {
+export function volumeView(volume: VolumeRow): Volume {
   const { id: VolumeId, attachment } = volume;
   return {
     VolumeId,
     Size: volume.size,
     VolumeType: volume.type,
+    Iops: volume.iops ?? (volume.type === "gp3" ? 3000 : undefined),
     Encrypted: volume.encrypted,
     SnapshotId: volume.snapshotId ?? "",
     AvailabilityZone: volume.zone,
@@ -87,9 +118,8 @@ function addVolume(
   { DeviceName: device, Ebs }: BlockDevice,
   tags: Tag[],
 ): void {
-  if (!/^(\/dev\/)?(sda1|sd[a-z]|xvd[a-d]?[a-z])$/.test(device))
-    refuse("InvalidBlockDeviceMapping", `Invalid device name ${device}`);
-  if (account.volumes.under(instance.id).some((volume) => volume.attachment?.device === device)) {
+  if (!isDeviceName(device)) refuse("InvalidBlockDeviceMapping", `Invalid device name ${device}`);
+  if (volumeAt(account, instance.id, device)) {
     refuse("InvalidBlockDeviceMapping", `The device '${device}' is used in more than one block-device mapping`);
   }
   const {
@@ -106,19 +136,19 @@ function addVolume(
       `Volume of size ${size}GB is smaller than snapshot '${snapshotId}', expect size >= ${least}GB`,
     );
   }
-  if (size > LARGEST_GIB[type]) invalidValue("volumeSize", size, `The most for ${type} is ${LARGEST_GIB[type]} GiB.`);
+  checkStorage({ type, size, iops: Ebs.Iops });
   const attachment = { instanceId: instance.id, device, deleteOnTermination: DeleteOnTermination };
-  account.volumes.add({ zone: instance.zone, size, type, encrypted, snapshotId, attachment, tags });
+  account.volumes.add({ zone: instance.zone, size, type, iops: Ebs.Iops, encrypted, snapshotId, attachment, tags });
 }
 
-function snapshotGib(account: Account, id: string): number {
+export function snapshotGib(account: Account, id: string): number {
   return IMAGES.find((image) => image.snapshotId === id)?.rootGib ?? completedSnapshot(account, id).size;
 }
 
 export const volumeActions = {
   DescribeVolumes: action({ VolumeIds: ids, ...paged }, (account, input, caller) => {
     const { rows, next } = describe(account, caller, account.volumes, filters, input, input.VolumeIds);
-    return { Volumes: rows.map(view), ...next };
+    return { Volumes: rows.map(volumeView), ...next };
   }),
 
   DeleteVolume: action({ VolumeId: text }, (account, { VolumeId }) => {

@@ -1,9 +1,10 @@
 import { toValueMap, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
-import { launch, resolveMachine } from "../ec2/launch.ts";
+import { launch, type Machine, resolveMachine } from "../ec2/launch.ts";
 import { type InstanceView, instanceLookup } from "../ec2/lookups/instance.ts";
 import { actAsNat } from "../ec2/nat-instance.ts";
 import { addressAttributes, publicAddressesOf } from "../ec2/server-addresses.ts";
+import type { Nic } from "../ec2/topics.ts";
 import { readEc2Properties } from "../ibm/ec2-properties.ts";
 import { type Deployed, defineResource } from "../resource-type.ts";
 import { placementGroupOf } from "./scheduler-hints.ts";
@@ -62,14 +63,19 @@ export async function deployServer(
   });
   if (wiring.natTable) await actAsNat(context, wiring.natTable, nics, ["nat_routetable"]);
   const attributes = attributesOf(context, { ...instance, name, nics, words: properties.tags });
-  const details = toValueMap({
+  const show = new Map([...attributes, ...detailsOf(context, properties, machine, nics)]);
+  return { id: instance.id, attributes: new Map(attributes).set("show", show) };
+}
+
+/** What `show` has beside the other attributes, under Nova's names. */
+function detailsOf(context: Context, properties: ServerProperties, machine: Machine, nics: readonly Nic[]): ValueMap {
+  return toValueMap({
     flavor: { id: machine.flavor.instanceType, original_name: properties.flavor },
     image: { id: machine.image.id },
     key_name: machine.keyName,
     metadata: new Map(novaMetadata(context, properties.metadata)),
     "OS-EXT-AZ:availability_zone": nics[0]?.subnet.zone,
   });
-  return { id: instance.id, attributes: new Map(attributes).set("show", new Map([...attributes, ...details])) };
 }
 
 export async function describeServer(context: Context, id: string): Promise<ValueMap> {

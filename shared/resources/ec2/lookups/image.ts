@@ -13,6 +13,9 @@ export interface Image {
   readonly architecture: string | undefined;
   /** Absent if it does not boot from EBS. */
   readonly rootDisk: { readonly device: string; readonly gib: number } | undefined;
+  readonly rootSnapshotId?: string;
+  /** An instance can be rebuilt from any image that has the same. */
+  readonly platform?: string;
 }
 
 const SSM_PREFIX = "ssm:";
@@ -79,10 +82,14 @@ function isImageId(text: string): boolean {
 
 export function toImage(ami: Ami): Image {
   const device = ami.RootDeviceName;
-  const gib = ami.BlockDeviceMappings?.find((mapping) => mapping.DeviceName === device)?.Ebs?.VolumeSize;
+  const root = ami.BlockDeviceMappings?.find((mapping) => mapping.DeviceName === device)?.Ebs;
+  const gib = root?.VolumeSize;
+  const products = (ami.ProductCodes ?? []).map((code) => code.ProductCodeId).sort();
   return {
     id: present(ami.ImageId, "the image's id"),
     architecture: ami.Architecture,
     rootDisk: device && gib ? { device, gib } : undefined,
+    rootSnapshotId: root?.SnapshotId,
+    platform: root && [ami.Architecture, ami.VirtualizationType, ami.UsageOperation, ...products].join(" "),
   };
 }

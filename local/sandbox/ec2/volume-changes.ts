@@ -1,0 +1,130 @@
+import type { ReplaceRootVolumeTask } from "@aws-sdk/client-ec2";
+import { z } from "zod";
+import type { Account } from "../account.ts";
+import { action, createOnce, type Fields, flag, integer, text } from "../action.ts";
+import { invalidValue, missing, refuse } from "../aws-error.ts";
+import type { RootVolumeTaskRow, VolumeRow } from "../rows.ts";
+import { describe, type Filters, ids, paged } from "./describe.ts";
+import { imageById } from "./images.ts";
+import { requireState } from "./instance-states.ts";
+import { tagged, tagsFor } from "./tags.ts";
+import { checkStorage, isDeviceName, snapshotGib, volumeAt, volumeType, volumeView } from "./volumes.ts";
+import { checkZone } from "./zones.ts";
+
+const MODIFICATIONS = { most: 4, withinMs: 24 * 3_600_000 };
+
+const newVolume = {
+  AvailabilityZone: text,
+  Size: integer.optional(),
+  VolumeType: volumeType.default("gp2"),
+  Iops: integer.optional(),
+  SnapshotId: text.optional(),
+  Encrypted: flag.default(false),
+  KmsKeyId: text.optional(),
+  MultiAttachEnabled: z.literal(false, "the sandbox attaches a volume to one instance").optional(),
+  ClientToken: text.optional(),
+  ...tagged,
+};
+
+const newTask = {
+  InstanceId: text,
+  ImageId: text,
+  DeleteReplacedRootVolume: flag.default(false),
+  ClientToken: text.optional(),
+};
+
+const taskFilters: Filters<RootVolumeTaskRow> = { "instance-id": (task) => task.instanceId };
+
+function createVolume(account: Account, input: Fields<typeof newVolume>): VolumeRow {
+  const { AvailabilityZone: zone, SnapshotId: snapshotId, VolumeType: type, Iops: iops, Encrypted: encrypted } = input;
+  checkZone(account, zone);
+  const least = snapshotId === undefined ? undefined : snapshotGib(account, snapshotId);
+  const size = input.Size ?? least ?? missing("size or snapshotId");
+  if (least && size < least) invalidValue("size", size, `The snapshot needs ${least} GiB.`);
+  if (input.KmsKeyId && !encrypted) refuse("InvalidParameterDependency", "KmsKeyId requires Encrypted to be set.");
+  checkStorage({ type, size, iops });
+  return account.volumes.add({ zone, size, type, iops, encrypted, snapshotId, tags: tagsFor(input, "volume") });
+}
+
+function replaceRoot(account: Account, input: Fields<typeof newTask>): RootVolumeTaskRow {
+  const instance = account.instances.get(input.InstanceId);
+  requireState(instance, "running");
+  const image = imageById(account, input.ImageId);
+  if (image.architecture !== instance.architecture)
+    invalidValue("imageId", image.id, "It must have the architecture of the instance.");
+  const old = volumeAt(account, instance.id, instance.rootDevice) ?? missing("root volume");
+  if (input.DeleteReplacedRootVolume) account.volumes.delete(old.id);
+  else account.volumes.update(old.id, { attachment: undefined });
+  account.volumes.add({ ...old, size: Math.max(old.size, image.rootGib), snapshotId: image.snapshotId, tags: [] });
+  account.instances.update(instance.id, { imageId: image.id });
+  const endsAt = account.now() + account.behaviour.bootMs;
+  return account.rootVolumeTasks.add({ instanceId: instance.id, imageId: image.id, endsAt });
+}
+
+function taskView(account: Account, task: RootVolumeTaskRow): ReplaceRootVolumeTask {
+  return {
+    ReplaceRootVolumeTaskId: task.id,
+    InstanceId: task.instanceId,
+    ImageId: task.imageId,
+    StartTime: new Date(task.createdAt).toISOString(),
+    TaskState: account.now() < task.endsAt ? "in-progress" : "succeeded",
+  };
+}
+
+export const volumeChangeActions = {
+  CreateVolume: action(newVolume, (account, input) =>
+    volumeView(createOnce(account, account.volumes, input, () => createVolume(account, input))),
+  ),
+
+  ModifyVolume: action(
+    { VolumeId: text, Size: integer.optional(), VolumeType: volumeType.optional(), Iops: integer.optional() },
+    (account, input) => {
+      const volume = account.volumes.get(input.VolumeId);
+      const { Size: size = volume.size, VolumeType: type = volume.type } = input;
+      const iops = input.Iops ?? (type === volume.type ? volume.iops : undefined);
+      if (size < volume.size) invalidValue("size", size, "New size cannot be smaller than existing size.");
+      checkStorage({ type, size, iops });
+      const recent = (volume.modifiedAt ?? []).filter((time) => time > account.now() - MODIFICATIONS.withinMs);
+      if (recent.length >= MODIFICATIONS.most)
+        refuse("VolumeModificationRateExceeded", "You've reached the maximum modification rate per volume limit.");
+      account.volumes.update(volume.id, { size, type, iops, modifiedAt: [...recent, account.now()] });
+      return {};
+    },
+  ),
+
+  AttachVolume: action({ VolumeId: text, InstanceId: text, Device: text }, (account, input) => {
+    const { VolumeId, InstanceId: instanceId, Device: device } = input;
+    const [volume, instance] = [account.volumes.get(VolumeId), account.instances.get(instanceId)];
+    requireState(instance, "running", "stopped");
+    if (volume.attachment) refuse("VolumeInUse", `${VolumeId} is already attached to an instance`);
+    if (volume.zone !== instance.zone)
+      refuse("InvalidVolume.ZoneMismatch", `The volume '${VolumeId}' is not in the zone of instance '${instanceId}'`);
+    if (!isDeviceName(device)) invalidValue("unixDevice", device, "It is not a valid EBS device name.");
+    if (volumeAt(account, instanceId, device)) invalidValue("unixDevice", device, "It is already in use.");
+    account.volumes.update(VolumeId, { attachment: { instanceId, device, deleteOnTermination: false } });
+    return { ...input, State: "attaching" as const };
+  }),
+
+  DetachVolume: action({ VolumeId: text, InstanceId: text.optional(), Force: flag.optional() }, (account, input) => {
+    const { id, attachment } = account.volumes.get(input.VolumeId);
+    if (!attachment) refuse("IncorrectState", `Volume '${id}' is in the 'available' state.`);
+    const instance = account.instances.get(attachment.instanceId);
+    if ((input.InstanceId ?? instance.id) !== instance.id)
+      refuse("InvalidAttachment.NotFound", `The volume ${id} is not attached to instance ${input.InstanceId}`);
+    if (attachment.device === instance.rootDevice && instance.state !== "stopped")
+      refuse("IncorrectState", `Unable to detach root volume '${id}' from instance '${instance.id}'`);
+    account.volumes.update(id, { attachment: undefined });
+    return { VolumeId: id, State: "detaching" as const };
+  }),
+
+  CreateReplaceRootVolumeTask: action(newTask, (account, input) => {
+    const task = createOnce(account, account.rootVolumeTasks, input, () => replaceRoot(account, input));
+    return { ReplaceRootVolumeTask: taskView(account, task) };
+  }),
+
+  DescribeReplaceRootVolumeTasks: action({ ReplaceRootVolumeTaskIds: ids, ...paged }, (account, input, caller) => {
+    const wanted = input.ReplaceRootVolumeTaskIds;
+    const { rows, next } = describe(account, caller, account.rootVolumeTasks, taskFilters, input, wanted);
+    return { ReplaceRootVolumeTasks: rows.map((task) => taskView(account, task)), ...next };
+  }),
+};
