@@ -51,3 +51,11 @@ const BY_SERVICE: Readonly<Record<string, string>> = {
 export const HEAT_TYPES: ReadonlySet<string> = new Set(
   Object.entries(BY_SERVICE).flatMap(([service, names]) => names.split(/\s+/).map((name) => `${service}::${name}`)),
 );
+
+/** The types that IBM's plug-in adds, to which its environments map Heat's own. */
+export const IBM_TYPES: ReadonlySet<string> = new Set(
+  `EIP EIPAssociation InternetGateway Port RouteTable RouteTableAssociation SecurityGroup Server Subnet VPC Volume
+    VolumeAttachment`
+    .split(/\s+/)
+    .map((name) => `IBM::EC2::${name}`),
+);

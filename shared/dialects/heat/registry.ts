@@ -6,7 +6,7 @@ import type { Pattern } from "../../template/pattern.ts";
 import { compareText } from "../../template/text.ts";
 import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../template/value.ts";
 import { findFile, missingFile, namesTemplate } from "../files.ts";
-import { HEAT_TYPES } from "./heat-types.ts";
+import { HEAT_TYPES, IBM_TYPES } from "./heat-types.ts";
 import { isNamePattern, namePattern } from "./name-pattern.ts";
 
 /** The template files of a bundle. */
@@ -143,7 +143,7 @@ class Registry implements TypeRegistry {
         if (found) return found;
       }
       deadEnd ??= step;
-      return HEAT_TYPES.has(target) ? step : undefined;
+      return HEAT_TYPES.has(target) || IBM_TYPES.has(target) ? step : undefined;
     };
     return search({ target: type }, []) ?? deadEnd ?? { target: type };
   }
