@@ -1,8 +1,10 @@
 import type { ResourceDefinition, TypeRegistry } from "../template/blueprint.ts";
 import { didYouMean, type Problems, TemplateError } from "../template/diagnostics.ts";
+import { AWS_TYPES } from "./aws/index.ts";
 import { EC2_PARTS, EC2_TYPES } from "./ec2/index.ts";
 import { CLOUD_FREE_TYPES } from "./heat/index.ts";
 import { anyNestedTemplate, templateAsType } from "./heat/nested-template.ts";
+import { IBM_TYPES } from "./ibm/index.ts";
 import type { PartKind } from "./part.ts";
 import type { ResourceType } from "./resource-type.ts";
 import { whyUnsupported } from "./unsupported.ts";
@@ -10,6 +12,8 @@ import { whyUnsupported } from "./unsupported.ts";
 export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([
   ...CLOUD_FREE_TYPES,
   ...EC2_TYPES,
+  ...IBM_TYPES,
+  ...AWS_TYPES,
 ]);
 
 const PART_KINDS: ReadonlyMap<string, PartKind> = byName(EC2_PARTS);

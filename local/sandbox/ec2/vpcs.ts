@@ -36,13 +36,13 @@ function view(account: Account, vpc: VpcRow): Vpc {
     State: "available",
     CidrBlock: vpc.cidr,
     CidrBlockAssociationSet: account.blocks.under(vpc.id).map((block) => blockView(block, "associated")),
-    InstanceTenancy: "default",
+    InstanceTenancy: vpc.tenancy ?? "default",
     IsDefault: vpc.stock === true,
     Tags: tagsOf(vpc),
   };
 }
 
-export function addVpc(account: Account, fields: Pick<VpcRow, "cidr" | "dnsHostnames" | "tags">): VpcRow {
+export function addVpc(account: Account, fields: Pick<VpcRow, "cidr" | "dnsHostnames" | "tenancy" | "tags">): VpcRow {
   const vpc = account.vpcs.add({ ...fields, dnsSupport: true });
   account.blocks.add({ vpcId: vpc.id, cidr: vpc.cidr });
   account.tableAssociations.add({ tableId: addRouteTable(account, vpc.id, []).id });
@@ -67,11 +67,16 @@ function isRestricted(added: Block, existing: readonly Block[]): boolean {
 
 export const vpcActions = {
   CreateVpc: action(
-    { CidrBlock: text, InstanceTenancy: z.literal("default").optional(), ...tagged },
+    { CidrBlock: text, InstanceTenancy: z.enum(["default", "dedicated"]).optional(), ...tagged },
     (account, input) => {
       const { cidr } = parseNetworkBlock(input.CidrBlock, "InvalidVpc.Range");
       account.checkQuota("vpcs", account.vpcs.size + 1);
-      return { Vpc: view(account, addVpc(account, { cidr, dnsHostnames: false, tags: tagsFor(input, "vpc") })) };
+      return {
+        Vpc: view(
+          account,
+          addVpc(account, { cidr, dnsHostnames: false, tenancy: input.InstanceTenancy, tags: tagsFor(input, "vpc") }),
+        ),
+      };
     },
   ),
 

@@ -7,6 +7,7 @@ import { findKeyPair } from "./lookups/key-pair.ts";
 import { type InstanceFacts, instancePart } from "./parts/instance.ts";
 import type { Tag } from "./parts/tags.ts";
 import { expectsFloatingIp, giveWayOut } from "./public-addresses.ts";
+import { wayOutOf } from "./routing.ts";
 import { publicAddressesOf } from "./server-addresses.ts";
 import { NICS_OF_SERVER, type Nic, SERVER_OF_NIC } from "./topics.ts";
 import { type Boot, digestOf, encodeUserData } from "./user-data.ts";
@@ -82,6 +83,7 @@ export function launch(
     script: digestOf(boot.userData),
     rebuildsForScript,
     publicAddresses: publicAddressesOf(context, nics),
+    ...(nics.some(({ subnet }) => subnet.assignsPublicIps && wayOutOf(context, subnet)) && { isPublic: true }),
     tags,
   };
   // Boot scripts need the way out at once. But Elastic IPs are scarce, so none is taken while a floating IP is coming.

@@ -5,13 +5,13 @@ import { TemplateError } from "../../../template/diagnostics.ts";
 import { UNKNOWN, unknown } from "../../../template/unknown.ts";
 import type { Lookup, LookupContext } from "../../lookup.ts";
 import { TAGS } from "../../part.ts";
-import { contains, PRIVATE_RANGES } from "../cidr.ts";
 import { LABELS } from "../labels.ts";
 import { present } from "../parts/steps.ts";
 import { tagValue } from "../parts/tags.ts";
 import type { Subnet } from "../topics.ts";
 import { findHomeVpc } from "./home-vpc.ts";
 import { profileLine, staleMapping, unmapped } from "./not-found.ts";
+import { existingVpc } from "./vpc.ts";
 
 /** A network that is not the stack's own, as the subnets that it stands for. */
 export const networkLookup: Lookup<readonly Subnet[]> = {
@@ -102,17 +102,13 @@ async function toSubnet(cloud: Cloud, subnet: Ec2Subnet, networkName: string): P
   const id = present(subnet.SubnetId, "the subnet's id");
   const vpcId = present(subnet.VpcId, "the subnet's VPC");
   const [vpc, isPublic] = await Promise.all([cloud.describe("vpc", vpcId), routesToInternet(cloud, vpcId, id)]);
-  const blocks = (vpc?.CidrBlockAssociationSet ?? []).flatMap((block) =>
-    block.CidrBlockState?.State === "associated" ? (block.CidrBlock ?? []) : [],
-  );
-  const ranges = new Set(blocks.map((block) => PRIVATE_RANGES.find((range) => contains(range, block)) ?? block));
   return {
     id,
     name: tagValue(subnet.Tags, "Name") ?? "",
     cidr: present(subnet.CidrBlock, "the subnet's block"),
     zone: present(subnet.AvailabilityZone, "the subnet's zone"),
     pools: [],
-    vpc: { key: vpcId, id: vpcId, ranges: [...ranges].sort(), defaultGroupId: undefined },
+    vpc: existingVpc(vpcId, vpc),
     network: {
       id: tagValue(subnet.Tags, LABELS.network) ?? id,
       name: tagValue(subnet.Tags, LABELS.networkName) ?? networkName,

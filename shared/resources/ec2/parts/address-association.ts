@@ -1,4 +1,5 @@
-import { done, MISSING, type PartKind, type Step } from "../../part.ts";
+import type { Address } from "@aws-sdk/client-ec2";
+import { done, type Facts, MISSING, type PartKind, type Step } from "../../part.ts";
 import { tolerating } from "./steps.ts";
 
 export interface AddressAssociationSpec {
@@ -9,7 +10,13 @@ export interface AddressAssociationSpec {
   readonly yields: boolean;
 }
 
-export const addressAssociationPart: PartKind<AddressAssociationSpec> = {
+/** One that has yielded has only its id. */
+export interface AssociationFacts extends Facts {
+  readonly associationId?: string;
+  readonly ownerId?: string;
+}
+
+export const addressAssociationPart: PartKind<AddressAssociationSpec, AssociationFacts> = {
   name: "ec2.address-association",
   label: "Elastic IP association",
   canUpdate: (from, to) => idOf(from) === idOf(to),
@@ -17,7 +24,7 @@ export const addressAssociationPart: PartKind<AddressAssociationSpec> = {
     `the association of ${allocationId}`,
     ...(yields ? [] : [`the floating IP of ${privateIp} on ${interfaceId}`]),
   ],
-  assume: (_spec, later) => ({ id: later("id") }),
+  assume: (_spec, later) => ({ id: later("id"), associationId: later("associationId"), ownerId: later("ownerId") }),
 
   async create(step) {
     const { cloud, spec } = step;
@@ -31,10 +38,14 @@ export const addressAssociationPart: PartKind<AddressAssociationSpec> = {
     await (spec.yields ? tolerating(call, "Resource.AlreadyAssociated") : call);
     return idOf(spec);
   },
-  find: async (step) => ((await associationId(step)) ? [idOf(step.spec)] : []),
-  converge: async (step, id) => ((await holds(step)) ? done({ id }) : MISSING),
+  find: async (step) => ((await associated(step)) ? [idOf(step.spec)] : []),
+  async converge(step, id) {
+    const address = await associated(step);
+    if (address) return done({ id, associationId: address.AssociationId, ownerId: address.NetworkInterfaceOwnerId });
+    return (await hasYielded(step)) ? done({ id }) : MISSING;
+  },
   async delete(step) {
-    const AssociationId = await associationId(step);
+    const { AssociationId } = (await associated(step)) ?? {};
     if (AssociationId)
       await tolerating(step.cloud.ec2("DisassociateAddress", { AssociationId }), "InvalidAssociationID.NotFound");
     return done();
@@ -46,9 +57,9 @@ function idOf({ allocationId, interfaceId, privateIp }: AddressAssociationSpec):
   return `${allocationId}/${interfaceId}/${privateIp}`;
 }
 
-async function associationId({ cloud, spec }: Step<AddressAssociationSpec>): Promise<string | undefined> {
+async function associated({ cloud, spec }: Step<AddressAssociationSpec>): Promise<Address | undefined> {
   const address = await cloud.describe("address", spec.allocationId);
-  return address?.NetworkInterfaceId === spec.interfaceId ? address.AssociationId : undefined;
+  return address?.NetworkInterfaceId === spec.interfaceId && address.AssociationId ? address : undefined;
 }
 
 async function hasYielded({ cloud, spec }: Step<AddressAssociationSpec>): Promise<boolean> {
@@ -58,5 +69,5 @@ async function hasYielded({ cloud, spec }: Step<AddressAssociationSpec>): Promis
 }
 
 async function holds(step: Step<AddressAssociationSpec>): Promise<boolean> {
-  return (await associationId(step)) !== undefined || hasYielded(step);
+  return (await associated(step)) !== undefined || hasYielded(step);
 }

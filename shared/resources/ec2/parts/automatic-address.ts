@@ -28,7 +28,8 @@ export const automaticAddressPart: PartKind<AutomaticAddressSpec> = {
     }),
   async delete(step) {
     const nic = await step.cloud.describe("networkInterface", step.spec.interfaceId);
-    if (nic && !nic.Association?.AllocationId) await assign(step, false);
+    // Under an Elastic IP too, or the automatic address would come back when that one leaves.
+    if (nic) await assign(step, false);
     return done();
   },
   observe: (step) => inspect(step, "networkInterface", step.spec.interfaceId, () => done([])),

@@ -40,6 +40,8 @@ export interface InstanceSpec extends Tagged {
   readonly rebuildsForScript: boolean;
   /** Its floating addresses. They change its public name, so a change has the facts read again. */
   readonly publicAddresses: readonly string[];
+  /** It is meant to be reached at an automatic address. A change has the facts read again. */
+  readonly isPublic?: boolean;
 }
 
 export interface InstanceFacts extends Facts {

@@ -11,6 +11,7 @@ export interface InterfaceSpec extends Tagged {
   readonly addresses: readonly string[];
   readonly groupIds: readonly string[];
   readonly sourceDestCheck: boolean;
+  readonly description?: string;
 }
 
 export interface InterfaceFacts extends Facts {
@@ -37,6 +38,7 @@ export const interfacePart: PartKind<InterfaceSpec, InterfaceFacts> = {
     const { subnetId, addresses, groupIds } = step.spec;
     const { NetworkInterface: made } = await step.cloud.ec2("CreateNetworkInterface", {
       SubnetId: subnetId,
+      Description: step.spec.description,
       Groups: [...groupIds],
       ...(addresses.length > 0 && {
         PrivateIpAddresses: addresses.map((PrivateIpAddress, i) => ({ PrivateIpAddress, Primary: i === 0 })),

@@ -2,13 +2,14 @@ import { isUnknown } from "../../../template/unknown.ts";
 import { done, type PartKind, waiting } from "../../part.ts";
 import { rangeOf, toAddress } from "../cidr.ts";
 import { doneUnlessHeld, holdersOfSubnet } from "./holders.ts";
-import { inspect, present } from "./steps.ts";
+import { difference, inspect, present } from "./steps.ts";
 import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
 
 export interface SubnetSpec extends Tagged {
   readonly vpcId: string;
   readonly cidr: string;
   readonly zone: string;
+  readonly assignsPublicIps?: boolean;
 }
 
 const SMALLEST_SUBNET = 16;
@@ -39,10 +40,23 @@ export const subnetPart: PartKind<SubnetSpec> = {
   converge: (step, id) =>
     inspect(step, "subnet", id, async (subnet) => {
       if (subnet.State !== "available") return waiting("the subnet is not available yet");
+      const Value = step.spec.assignsPublicIps ?? false;
+      if (Boolean(subnet.MapPublicIpOnLaunch) !== Value)
+        await step.cloud.ec2("ModifySubnetAttribute", { SubnetId: id, MapPublicIpOnLaunch: { Value } });
       await convergeTags(step, id, subnet.Tags);
       return done({ id });
     }),
   delete: ({ cloud }, id) =>
     doneUnlessHeld(cloud.ec2("DeleteSubnet", { SubnetId: id }), () => holdersOfSubnet(cloud, id)),
-  observe: (step, id) => inspect(step, "subnet", id, (subnet) => done(tagDrift(step, subnet.Tags))),
+  observe: (step, id) =>
+    inspect(step, "subnet", id, ({ MapPublicIpOnLaunch = false, Tags }) =>
+      done([
+        ...difference(
+          "automatic assignment of public addresses",
+          MapPublicIpOnLaunch,
+          step.spec.assignsPublicIps ?? false,
+        ),
+        ...tagDrift(step, Tags),
+      ]),
+    ),
 };

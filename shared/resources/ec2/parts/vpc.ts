@@ -3,7 +3,14 @@ import { doneUnlessHeld, holdersOfVpc } from "./holders.ts";
 import { inspect, present } from "./steps.ts";
 import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
 
-export interface VpcSpec extends Tagged {
+/** A flag that is left out is on. */
+export interface VpcSettings extends Tagged {
+  readonly dnsSupport?: boolean;
+  readonly dnsHostnames?: boolean;
+  readonly tenancy?: "dedicated";
+}
+
+export interface VpcSpec extends VpcSettings {
   readonly cidr: string;
 }
 
@@ -14,12 +21,13 @@ export interface VpcFacts extends Facts {
 export const vpcPart: PartKind<VpcSpec, VpcFacts> = {
   name: "ec2.vpc",
   label: "VPC",
-  canUpdate: (from, to) => from.cidr === to.cidr,
+  canUpdate: (from, to) => from.cidr === to.cidr && from.tenancy === to.tenancy,
   assume: (_spec, later) => ({ id: later("id"), defaultGroupId: later("defaultGroupId") }),
 
   async create(step) {
     const { Vpc } = await step.cloud.ec2("CreateVpc", {
       CidrBlock: step.spec.cidr,
+      InstanceTenancy: step.spec.tenancy,
       TagSpecifications: tagsAtCreation(step, "vpc"),
     });
     return present(Vpc?.VpcId, "the VPC's id");
@@ -30,19 +38,40 @@ export const vpcPart: PartKind<VpcSpec, VpcFacts> = {
       if (vpc.State !== "available") return waiting("the VPC is not available yet");
       const [group] = await step.cloud.list("securityGroup", { "vpc-id": id, "group-name": "default" });
       if (!group?.GroupId) return waiting("the VPC has no default security group yet");
-      if (!(await hasHostnames(step, id)))
-        await step.cloud.ec2("ModifyVpcAttribute", { VpcId: id, EnableDnsHostnames: { Value: true } });
+      // EC2 takes one attribute to a call.
+      for (const { field, wanted } of await wrongFlags(step, id))
+        await step.cloud.ec2("ModifyVpcAttribute", { VpcId: id, [field]: { Value: wanted } });
       await convergeTags(step, id, vpc.Tags);
       return done({ id, defaultGroupId: group.GroupId });
     }),
   delete: ({ cloud }, id) => doneUnlessHeld(cloud.ec2("DeleteVpc", { VpcId: id }), () => holdersOfVpc(cloud, id)),
   observe: (step, id) =>
-    inspect(step, "vpc", id, async (vpc) =>
-      done([...((await hasHostnames(step, id)) ? [] : ["DNS hostnames were turned off"]), ...tagDrift(step, vpc.Tags)]),
-    ),
+    inspect(step, "vpc", id, async (vpc) => {
+      const flags = (await wrongFlags(step, id)).map(
+        ({ subject, wanted }) => `${subject} turned ${wanted ? "off" : "on"}`,
+      );
+      return done([...flags, ...tagDrift(step, vpc.Tags)]);
+    }),
 };
 
-async function hasHostnames({ cloud }: Step<VpcSpec>, VpcId: string): Promise<boolean> {
-  const { EnableDnsHostnames } = await cloud.ec2("DescribeVpcAttribute", { VpcId, Attribute: "enableDnsHostnames" });
-  return EnableDnsHostnames?.Value === true;
+const FLAGS = [
+  { setting: "dnsSupport", Attribute: "enableDnsSupport", field: "EnableDnsSupport", subject: "DNS resolution was" },
+  {
+    setting: "dnsHostnames",
+    Attribute: "enableDnsHostnames",
+    field: "EnableDnsHostnames",
+    subject: "DNS hostnames were",
+  },
+] as const;
+
+async function wrongFlags(
+  { cloud, spec }: Step<VpcSpec>,
+  VpcId: string,
+): Promise<{ field: string; subject: string; wanted: boolean }[]> {
+  const flags = FLAGS.map(async ({ setting, Attribute, field, subject }) => {
+    const wanted = spec[setting] ?? true;
+    const reply = await cloud.ec2("DescribeVpcAttribute", { VpcId, Attribute });
+    return reply[field]?.Value === wanted ? [] : [{ field, subject, wanted }];
+  });
+  return (await Promise.all(flags)).flat();
 }

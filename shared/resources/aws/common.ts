@@ -1,0 +1,26 @@
+import type { Adaptation } from "../adapt.ts";
+import { list, record, string } from "../schema.ts";
+
+// What several of CFN's types have.
+
+export interface Pair {
+  readonly Key: string;
+  readonly Value: string;
+}
+
+export const PAIR = record("A key and its value.", {
+  Key: string("The key.", { required: true }),
+  Value: string("The value.", { required: true }),
+});
+
+export const Tags = list("Its tags.", PAIR, { onChange: "update" });
+
+export const VpcId = string("A VPC of the stack, or the id of one that exists.", { required: true });
+
+export function entriesOf(pairs: readonly Pair[]): [string, string][] {
+  return pairs.map(({ Key, Value }) => [Key, Value]);
+}
+
+export function tagging(pairs: readonly Pair[]): Adaptation["tags"] {
+  return { entries: entriesOf(pairs), path: ["Tags"] };
+}
