@@ -44,7 +44,8 @@ async function everyPart() {
     return finish(part, "converge");
   }
 
-  const { id: vpcId } = await make("vpc", { cidr: "10.0.0.0/16" });
+  const { id: vpcId, defaultGroupId } = (await make("vpc", { cidr: "10.0.0.0/16" })).facts;
+  await make("added-rule", { groupId: defaultGroupId, rule: { ...allowAll("ingress"), peer: "10.0.0.0/8" } });
   await make("cidr-block", { vpcId, cidr: "10.2.0.0/16" });
   const { id: subnetId } = await make("subnet", { vpcId, cidr: "10.2.0.0/24", zone: "us-east-1a" });
   const { id: gatewayId } = await make("internet-gateway", {});
