@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { expectCleanDelete, idsOf, replaced, succeeds } from "../support/cloud.ts";
 import { resourcesOf } from "../support/history.ts";
-import { FLAVOR, IMAGE, startWorld, type World } from "../support/world.ts";
+import { FLAVOR, IMAGE, onMoto, startWorld, type World } from "../support/world.ts";
 import { admitted, instanceOf, interfaceOf } from "./templates.ts";
 
 const Ref = (name: string) => ({ Ref: name });
@@ -19,6 +19,14 @@ function cfn(Resources: object, outputs: object = {}) {
 async function defaultRoute(world: World, id: string | undefined) {
   const { RouteTables } = await world.ec2("DescribeRouteTables", { RouteTableIds: [id] });
   return RouteTables?.[0]?.Routes?.find((route) => route.DestinationCidrBlock === "0.0.0.0/0")?.GatewayId;
+}
+
+/** moto's default VPC has none. */
+async function addHomeGateway(world: World) {
+  const [{ VpcId, RouteTableId } = {}] = (await world.ec2("DescribeRouteTables", {})).RouteTables ?? [];
+  const GatewayId = (await world.ec2("CreateInternetGateway", {})).InternetGateway?.InternetGatewayId;
+  await world.ec2("AttachInternetGateway", { InternetGatewayId: GatewayId, VpcId });
+  await world.ec2("CreateRoute", { RouteTableId, GatewayId, DestinationCidrBlock: "0.0.0.0/0" });
 }
 
 const site = ({ port = 80, team = "red", size = FLAVOR } = {}) => ({
@@ -117,13 +125,15 @@ test("a VPC written with no ordering is created, updated, checked, repaired and 
 
 test("an instance in the home VPC has its script, metadata and disk, and is closed until it has an EIP", async () => {
   const world = await startWorld();
+  if (onMoto) await addHomeGateway(world);
+  const before = await world.leftovers();
   const resources = {
     Group: ec2("SecurityGroup", { GroupDescription: "ssh", SecurityGroupIngress: [open(22)] }),
     Box: {
       ...instance({
         SecurityGroups: [Ref("Group")],
         UserData: { "Fn::Base64": "#!/bin/sh\necho hello" },
-        BlockDeviceMappings: [{ DeviceName: "/dev/sdg", Ebs: { VolumeSize: "3" } }],
+        BlockDeviceMappings: [{ DeviceName: "/dev/vdc1", Ebs: { VolumeSize: "3" } }],
       }),
       Metadata: { "AWS::CloudFormation::Init": { config: {} } },
     },
@@ -142,7 +152,8 @@ test("an instance in the home VPC has its script, metadata and disk, and is clos
   const link = ec2("EIPAssociation", { EIP: Ref("Ip"), InstanceId: Ref("Box") });
   await succeeds(world.update("s", cfn({ ...resources, Ip: ec2("EIP"), link })));
   expect((await world.ec2("DescribeAddresses", {})).Addresses).toMatchObject([{ NetworkInterfaceId: nic }]);
-  await expectCleanDelete(world, "s");
+  await succeeds(world.remove("s"));
+  expect(await world.leftovers()).toEqual(before);
 });
 
 test("a VPC with a block too large for EC2 is made around its subnet", async () => {

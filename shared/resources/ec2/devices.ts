@@ -16,7 +16,8 @@ export function isRootDevice(name: string | undefined): boolean {
 /** EC2's name for a data disk: vdb is /dev/sdf, vdc is /dev/sdg, and its own names stay. */
 export function dataDevice(context: Context, name: string, path: PropertyPath): string {
   if (isUnknown(name)) return name;
-  const bare = name.replace(/^\/dev\//, "");
+  // Like Nova, this takes a partition's name for that of its disk.
+  const bare = name.replace(/^\/dev\//, "").replace(/\d{1,2}$/, "");
   const letter = /^vd([b-z])$/.exec(bare)?.[1];
   const isEc2Name = /^(sd[b-z]|xvd[b-z]|xvd[bc][a-z])$/.test(bare);
   const device = letter ? DATA_DEVICES[LETTERS.indexOf(letter) - 1] : isEc2Name && `/dev/${bare}`;
