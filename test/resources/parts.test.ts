@@ -5,6 +5,7 @@ import { createCloud } from "../../shared/cloud/cloud.ts";
 import { EC2_PARTS } from "../../shared/resources/ec2/index.ts";
 import { imageLookup } from "../../shared/resources/ec2/lookups/image.ts";
 import { stockImage } from "../../shared/resources/ec2/lookups/stock-images.ts";
+import { imageOfBackup } from "../../shared/resources/ec2/parts/instance-backup.ts";
 import { allowAll } from "../../shared/resources/ec2/rule.ts";
 import { PartBroken, TAGS } from "../../shared/resources/part.ts";
 
@@ -70,6 +71,11 @@ async function everyPart() {
     tags: [{ Key: "old", Value: "1" }],
   });
   const backup = await make("instance-backup", { sourceId: instance.id });
+  const { id: volumeId } = await make("volume", { zone: "us-east-1a", gib: 1, type: "gp3" });
+  await make("volume-attachment", { instanceId: instance.id, volumeId, device: "/dev/sdf" });
+  await make("volume-snapshot", { sourceId: volumeId });
+  const { id: snapshotId } = await make("source-snapshot", { sourceId: volumeId });
+  await make("boot-image", { snapshotId, architecture: "x86_64" });
   const { id: allocationId } = await make("address", {});
   await make("address-association", { allocationId, interfaceId: first.id, privateIp: "10.2.0.9", yields: false });
   const described = () =>
@@ -88,7 +94,10 @@ test("every kind is found by its token, shows no drift, and is gone once deleted
   }
   for (const part of parts.toReversed()) await finish(part, "delete");
   expect(sandbox.leftovers()).toEqual([]);
-  for (const part of parts) expect(await finish(part, "observe"), part.kind.name).toBe("missing");
+  // These are needed only to make something else, so their loss is no drift.
+  const sources = ["ec2.source-snapshot", "ec2.boot-image"];
+  for (const part of parts.filter(({ kind }) => !sources.includes(kind.name)))
+    expect(await finish(part, "observe"), part.kind.name).toBe("missing");
 });
 
 test("converging changes nothing that matches, and under another stack only the stack's tag", async () => {
@@ -108,7 +117,7 @@ test("converging changes nothing that matches, and under another stack only the 
       .map(({ input }) => input.Resources[0].split("-")[0])
       .sort()
       .join(" "),
-  ).toBe("ami eipalloc eni eni i igw rtb sg snap subnet vol vpc");
+  ).toBe("ami ami eipalloc eni eni i igw rtb sg snap snap snap subnet vol vol vpc");
   expect(await changes()).toEqual([]);
 });
 
@@ -116,8 +125,9 @@ test.each([
   ["DeregisterImage", "lost-reply"],
   ["DeleteSnapshot", "server-error"],
 ])("a backup whose delete is cut off at %s still goes entirely", async (action, fault) => {
-  const { sandbox, finish, backup } = await everyPart();
-  const copies = () => sandbox.leftovers().filter((id) => /^(ami|snap)-/.test(id));
+  const { sandbox, cloud, finish, backup } = await everyPart();
+  const { ImageId } = await imageOfBackup(cloud, backup.id);
+  const copies = () => sandbox.leftovers().filter((id) => id === ImageId || id === backup.id);
   expect(copies()).toHaveLength(2);
   sandbox.inject({ action, fault });
   await expect(finish(backup, "delete")).rejects.toThrow(action);

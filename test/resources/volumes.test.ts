@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { expectCleanDelete, idsOf, replaced, succeeds } from "../support/cloud.ts";
 import { resourcesOf } from "../support/history.ts";
-import { IMAGE, onMoto, PROFILE, World } from "../support/world.ts";
+import { IMAGE, onMoto, PROFILE, startWorld, World } from "../support/world.ts";
 import { attr, deploy, hot, instanceOf, ref, server } from "./templates.ts";
 
 let world: World;
@@ -211,6 +211,26 @@ test.skipIf(onMoto)("a rebuild replaces only the root disk, unless the platform 
   const onArm = template({ image: Images[0].ImageId, flavor: "t4g.small" });
   expect((await preview(onArm)).resource_changes.replaced[0].data_lost).toHaveLength(2);
   await expectCleanDelete(world, "s");
+});
+
+test.skipIf(onMoto)("slow instances, lag and lost replies leave no disk behind", async () => {
+  const slow = await startWorld();
+  slow.sandbox.configure({ describeLagMs: 3000, bootMs: 9000, stopMs: 9000, terminateMs: 9000 });
+  for (const action of ["CreateVolume", "AttachVolume", "DetachVolume", "DeleteVolume", "CreateReplaceRootVolumeTask"])
+    slow.sandbox.inject({ action, fault: "lost-reply", times: 1 });
+  const template = (image) =>
+    hot({
+      system: volume({ size: 20, image: IMAGE }),
+      booted: server({ image: undefined, block_device_mapping_v2: [{ volume_id: ref("system") }] }),
+      vm: server({ image }),
+      data: volume(),
+      link: attachment(ref("vm"), ref("data")),
+    });
+  await deploy(slow, template(IMAGE));
+  await succeeds(slow.update("s", template("ubuntu-24.04")));
+  expect((await slow.ec2("DescribeReplaceRootVolumeTasks", {})).ReplaceRootVolumeTasks).toHaveLength(1);
+  expect((await slow.leftovers()).filter((id) => id.startsWith("vol-"))).toHaveLength(3);
+  await expectCleanDelete(slow, "s");
 });
 
 const mapping = (entry) => ({ vm: server({ block_device_mapping: [{ device_name: "vdb", ...entry }] }) });

@@ -123,6 +123,8 @@ export const instanceActions = {
       InstanceId: text,
       InstanceType: z.strictObject({ Value: text }).optional(),
       UserData: z.strictObject({ Value: z.instanceof(Uint8Array) }).optional(),
+      Attribute: z.literal("userData").optional(),
+      Value: z.base64().optional(),
       DisableApiTermination: flagValue.optional(),
       SourceDestCheck: flagValue.optional(),
       Groups: ids,
@@ -130,10 +132,16 @@ export const instanceActions = {
         .array(z.strictObject({ DeviceName: text, Ebs: z.strictObject({ DeleteOnTermination: flag }) }))
         .optional(),
     },
-    (
-      account,
-      { InstanceId: id, InstanceType, UserData, DisableApiTermination, SourceDestCheck, Groups, BlockDeviceMappings },
-    ) => {
+    (account, input) => {
+      const {
+        InstanceId: id,
+        InstanceType,
+        DisableApiTermination,
+        SourceDestCheck,
+        Groups,
+        BlockDeviceMappings,
+      } = input;
+      const UserData = input.Attribute ? { Value: Buffer.from(input.Value ?? "", "base64") } : input.UserData;
       requireOneOf({ InstanceType, UserData, DisableApiTermination, SourceDestCheck, Groups, BlockDeviceMappings });
       const instance = account.instances.get(id);
       if (InstanceType || UserData) requireState(instance, "stopped");

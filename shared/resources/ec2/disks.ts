@@ -1,13 +1,11 @@
 import { isUnknown } from "../../template/unknown.ts";
 import type { Context, PropertyPath } from "../context.ts";
-import { boolean, integer, list, map, type PropertiesOf, record, string } from "../schema.ts";
-import { dataDevice, firstFreeDevice, isRootDevice, slotOf } from "./devices.ts";
+import { dataDevice, firstFreeDevice, slotOf } from "./devices.ts";
 import { type SnapshotView, snapshotLookup } from "./lookups/disks.ts";
 import { flavorLookup } from "./lookups/flavor.ts";
 import { type Image, imageLookup } from "./lookups/image.ts";
 import { BOOT_IMAGE_DEVICE, bootImagePart } from "./parts/boot-image.ts";
 import { type InstanceDisks, type MappedVolume, type NewDisk, ONLY_ROOT } from "./parts/instance-disks.ts";
-import { type StorageWish, storageFor } from "./volume-types.ts";
 import {
   ATTACHMENTS,
   checkSameZone,
@@ -20,11 +18,12 @@ import {
 } from "./volumes.ts";
 import { preferZones } from "./zone.ts";
 
-/** One entry of a block device mapping, in any vocabulary. It has one source at most; with none it is blank. */
-export interface DiskWish extends StorageWish {
+/** One entry of a block device mapping. It has one source at most; with none it is blank. */
+export interface DiskWish {
   readonly path: PropertyPath;
   readonly isRoot: boolean;
   readonly device: string | undefined;
+  readonly gib: number | undefined;
   readonly volume?: string;
   readonly snapshot?: string;
   readonly image?: string;
@@ -43,62 +42,6 @@ export interface Disks {
 
 export const NO_DISKS: Disks = { image: undefined, rootGib: undefined, layout: ONLY_ROOT, zones: [] };
 
-/** The properties of AWS::EC2::Instance that `cfnDisks` reads. */
-export const CFN_DISK_PROPERTIES = {
-  Volumes: list(
-    "Volumes to attach.",
-    record("A volume.", {
-      Device: string("Its device, such as /dev/vdb.", { required: true }),
-      VolumeId: string("The volume.", { required: true }),
-    }),
-  ),
-  BlockDeviceMappings: list(
-    "Disks to make with the instance.",
-    record("A disk.", {
-      DeviceName: string("Its device, such as vdb.", { required: true }),
-      Ebs: record("The volume to make.", {
-        DeleteOnTermination: boolean("Whether it goes with the instance.", { default: true }),
-        Iops: integer("Its rate of operations."),
-        SnapshotId: string("A snapshot to fill it from."),
-        VolumeSize: integer("Its size, in GiB.", { min: 1 }),
-        VolumeType: string("Its EBS type, or a name in the profile."),
-      }),
-      NoDevice: map("Leaves out a disk of the image.", { approximated: "As in Heat, it has no effect." }),
-      VirtualName: string("An instance store disk.", { approximated: "The instance type decides on those." }),
-    }),
-  ),
-};
-
-/** Call it before `resolveMachine`. Give that `image`, if there is one, and give `launch` the whole. */
-export function cfnDisks(
-  context: Context,
-  { Volumes, BlockDeviceMappings }: PropertiesOf<typeof CFN_DISK_PROPERTIES>,
-  flavor: string,
-): Promise<Disks> {
-  const attached = Volumes.map(({ Device, VolumeId }, i) => ({
-    path: ["Volumes", i],
-    isRoot: false,
-    device: Device,
-    volume: VolumeId,
-    deleteOnTermination: false,
-  }));
-  const made = BlockDeviceMappings.flatMap(({ DeviceName, Ebs }, i) =>
-    Ebs
-      ? {
-          path: ["BlockDeviceMappings", i],
-          isRoot: isRootDevice(DeviceName),
-          device: DeviceName,
-          snapshot: Ebs.SnapshotId,
-          gib: Ebs.VolumeSize,
-          type: Ebs.VolumeType,
-          iops: Ebs.Iops,
-          deleteOnTermination: Ebs.DeleteOnTermination,
-        }
-      : [],
-  );
-  return planDisks(context, [...made, ...attached], flavor);
-}
-
 /** Finds what the mappings name. It comes before the interfaces, since a volume that exists fixes the stack's zone. */
 export async function planDisks(context: Context, wishes: readonly DiskWish[], flavor: string): Promise<Disks> {
   const [root, secondRoot] = wishes.filter((wish) => wish.isRoot);
@@ -116,7 +59,7 @@ export async function planDisks(context: Context, wishes: readonly DiskWish[], f
       if (!content && !wish.gib)
         throw context.invalid("MissingProperty", "A disk needs a size, or something to be made from.", wish.path);
       const gib = sizeToHold(context, wish.gib, content?.gib, wish.path);
-      made.push({ ...newDisk(context, { ...wish, gib }), device, gib, snapshotId: content?.id });
+      made.push({ ...newDisk(context, wish), device, gib, snapshotId: content?.id });
     }
   }
   const boot = found.find(({ wish }) => wish === root);
@@ -178,7 +121,7 @@ function newDisk(context: Context, wish: DiskWish): InstanceDisks["root"] {
       "This disk stays in the account when the server is deleted or replaced, and is paid for until you delete it. Set it to be deleted on termination, or make it a volume resource.";
     context.warn("DiskOutlivesServer", message, wish.path);
   }
-  return { ...storageFor(context, wish, wish.path), kept: !wish.deleteOnTermination };
+  return { kept: !wish.deleteOnTermination };
 }
 
 function mappedVolume(context: Context, wish: DiskWish, volume: Volume): Omit<MappedVolume, "device"> {

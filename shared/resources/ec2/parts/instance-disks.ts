@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { BlockDeviceMapping, EbsInstanceBlockDevice, Instance, VolumeType } from "@aws-sdk/client-ec2";
+import type { BlockDeviceMapping, EbsInstanceBlockDevice, Instance } from "@aws-sdk/client-ec2";
 import { type Progress, type Step, TAGS, waiting } from "../../part.ts";
 import type { InstanceSpec } from "./instance.ts";
 import { present } from "./steps.ts";
@@ -11,8 +11,6 @@ export interface NewDisk {
   readonly device: string;
   readonly gib: number | undefined;
   readonly snapshotId: string | undefined;
-  readonly type: string;
-  readonly iops: number | undefined;
   /** It outlives the instance. */
   readonly kept: boolean;
 }
@@ -26,7 +24,7 @@ export interface MappedVolume {
 }
 
 export interface InstanceDisks {
-  readonly root: Pick<NewDisk, "type" | "iops" | "kept">;
+  readonly root: Pick<NewDisk, "kept">;
   /** Takes the place of the root disk that the launch makes. */
   readonly bootVolume: Omit<MappedVolume, "device"> | undefined;
   readonly made: readonly NewDisk[];
@@ -34,7 +32,7 @@ export interface InstanceDisks {
 }
 
 export const ONLY_ROOT: InstanceDisks = {
-  root: { type: "gp3", iops: undefined, kept: false },
+  root: { kept: false },
   bootVolume: undefined,
   made: [],
   volumes: [],
@@ -72,13 +70,12 @@ export function disksLost(spec: InstanceSpec, to?: InstanceSpec): string[] {
 export function blockDevices(spec: InstanceSpec, rootDisk: InstanceSpec["rootDisk"]): BlockDeviceMapping[] {
   const { root, made } = disksOf(spec);
   const all = [...(rootDisk ? [{ ...root, ...rootDisk, snapshotId: undefined }] : []), ...made];
-  return all.map(({ device, gib, snapshotId, type, iops, kept }) => ({
+  return all.map(({ device, gib, snapshotId, kept }) => ({
     DeviceName: device,
     Ebs: {
       VolumeSize: gib,
       SnapshotId: snapshotId,
-      VolumeType: type as VolumeType,
-      Iops: iops,
+      VolumeType: "gp3",
       DeleteOnTermination: !kept,
     },
   }));
@@ -106,9 +103,8 @@ export async function convergeDisks(
   if (awaitsBootVolume(step.spec, instance)) {
     if (!(await clearRoot(step, id, instance))) return waiting("the root disk is making way for the boot volume");
     // The launch had no user data, so that it runs once, and on the right disk.
-    const { userData } = step.spec;
-    const UserData = userData && { Value: Buffer.from(userData, "base64") };
-    if (UserData) await step.cloud.ec2("ModifyInstanceAttribute", { InstanceId: id, UserData });
+    const Value = step.spec.userData;
+    if (Value) await step.cloud.ec2("ModifyInstanceAttribute", { InstanceId: id, Attribute: "userData", Value });
   }
   const root = bootVolume && { ...bootVolume, device: present(instance.RootDeviceName, "the root device") };
   let isSettled = true;
