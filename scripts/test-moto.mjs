@@ -47,7 +47,8 @@ async function startMoto() {
 }
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
-const filters = process.argv.length > 2 ? process.argv.slice(2) : ["test/scenarios/", "test/resources/", "test/uploads/s3"];
+const filters =
+  process.argv.length > 2 ? process.argv.slice(2) : ["test/scenarios/", "test/resources/", "test/uploads/s3"];
 const vitest = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", "run", "--no-file-parallelism", ...filters], {
   env: { ...process.env, HEARTH_TEST_CLOUD: await startMoto() },
   stdio: "inherit",
