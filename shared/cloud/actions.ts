@@ -79,8 +79,7 @@ export const EC2_CHANGE_ACTIONS = {
   AssociateVpcCidrBlock: { changes: ["vpc"], refersTo: [] },
   AttachInternetGateway: { changes: ["internet-gateway", "vpc"], refersTo: [] },
   AttachNetworkInterface: { changes: ["instance"], refersTo: ["network-interface"] },
-  // A template may attach its own volume to a server that exists, or the other way round.
-  AttachVolume: { changes: [], refersTo: ["instance", "volume"] },
+  AttachVolume: { changes: ["instance", "volume"], refersTo: [] },
   AuthorizeSecurityGroupEgress: { changes: ["security-group"], refersTo: ["security-group-rule"] },
   AuthorizeSecurityGroupIngress: { changes: ["security-group"], refersTo: ["security-group-rule"] },
   CreateReplaceRootVolumeTask: {
@@ -104,7 +103,7 @@ export const EC2_CHANGE_ACTIONS = {
   DeregisterImage: { changes: ["image"], refersTo: [] },
   DetachInternetGateway: { changes: ["internet-gateway", "vpc"], refersTo: [] },
   DetachNetworkInterface: { changes: ["instance"], refersTo: ["network-interface"] },
-  DetachVolume: { changes: [], refersTo: ["instance", "volume"] },
+  DetachVolume: { changes: ["instance", "volume"], refersTo: [] },
   DisassociateAddress: { changes: ["elastic-ip"], refersTo: ["network-interface"] },
   DisassociateRouteTable: { changes: ["route-table"], refersTo: ["subnet"] },
   DisassociateVpcCidrBlock: { changes: ["vpc"], refersTo: [] },

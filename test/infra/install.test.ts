@@ -37,8 +37,15 @@ function resource(type, id) {
 
 /** A Lambda's policy, with one action and one resource in each row. */
 function rights(lambda) {
-  const { Statement } = resource("AWS::IAM::Policy", `${lambda}Role`).PolicyDocument;
-  return Statement.flatMap(({ Action, Resource, Effect, Condition }) =>
+  // What does not fit in a role's own policy, the CDK moves to managed ones.
+  const policies = Object.entries({
+    ...template.findResources("AWS::IAM::Policy"),
+    ...template.findResources("AWS::IAM::ManagedPolicy"),
+  });
+  const statements = policies.flatMap(([id, { Properties }]) =>
+    id.startsWith(`Hearth${lambda}Role`) ? Properties.PolicyDocument.Statement : [],
+  );
+  return statements.flatMap(({ Action, Resource, Effect, Condition }) =>
     [Action]
       .flat()
       .flatMap((action) => [Resource].flat().map((arn) => ({ action, on: JSON.stringify(arn), Effect, Condition }))),
@@ -177,9 +184,11 @@ describe("the policies", () => {
     expect(conditions("CreateTags", "*")).toEqual([{ "ec2:CreateAction": Object.keys(EC2_CREATE_ACTIONS) }]);
   });
 
-  test("fit within IAM's 10,240 characters for a role, even before references are resolved", () => {
+  test("fit within IAM's limits on size, even before references are resolved", () => {
     const { PolicyDocument } = resource("AWS::IAM::Policy", "CloudWorkerRole");
     expect(JSON.stringify(PolicyDocument).length).toBeLessThan(10_240);
+    for (const { Properties } of all("AWS::IAM::ManagedPolicy"))
+      expect(JSON.stringify(Properties.PolicyDocument).length).toBeLessThan(6144);
   });
 });
 

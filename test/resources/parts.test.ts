@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import sshpk from "sshpk";
 import { expect, test } from "vitest";
 import { Sandbox } from "../../local/sandbox/sandbox.ts";
 import { createCloud } from "../../shared/cloud/cloud.ts";
@@ -76,6 +77,8 @@ async function everyPart() {
   await make("volume-snapshot", { sourceId: volumeId });
   const { id: snapshotId } = await make("source-snapshot", { sourceId: volumeId });
   await make("boot-image", { snapshotId, architecture: "x86_64" });
+  await make("key-pair", { name: "mine", publicKey: sshpk.generatePrivateKey("ed25519").toPublic().toString("ssh") });
+  await make("placement-group", { strategy: "spread" });
   const { id: allocationId } = await make("address", {});
   await make("address-association", { allocationId, interfaceId: first.id, privateIp: "10.2.0.9", yields: false });
   const described = () =>
