@@ -2,6 +2,7 @@ import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { SFNClient } from "@aws-sdk/client-sfn";
 import { createCloud } from "../shared/cloud/cloud.ts";
 import type { Executions, Ports } from "../shared/engine/ports.ts";
+import type { Hosts } from "../shared/hosts/hosts.ts";
 import { s3Blobs } from "../shared/store/blobs.ts";
 import { kmsKeyWrapper } from "../shared/store/key-wrapper.ts";
 import { createStore } from "../shared/store/store.ts";
@@ -28,8 +29,9 @@ export function connect(): { ports: Ports; tokens: Tokens; slots: Slots } {
     log,
   });
   const cloud = createCloud({ region, install });
+  const instanceProfile = process.env.HEARTH_INSTANCE_PROFILE;
   return {
-    ports: { install, region, ...store, executions: executions(), cloud, now, log },
+    ports: { install, region, ...store, executions: executions(), cloud, hosts: hosts(), instanceProfile, now, log },
     tokens,
     slots,
   };
@@ -43,6 +45,15 @@ function executions(): Executions {
     return connected;
   }
   return { start: (name, cursor) => machine().start(name, cursor), status: (name) => machine().status(name) };
+}
+
+/** Connects on first use: only the cloud worker may invoke the host worker, and most stacks have no scripts. */
+function hosts(): Hosts {
+  let connected: Promise<Hosts> | undefined;
+  return async (request) => {
+    connected ??= import("./lambda-hosts.ts").then(({ lambdaHosts }) => lambdaHosts(variable("HEARTH_HOST_WORKER")));
+    return (await connected)(request);
+  };
 }
 
 export function variable(name: string): string {

@@ -3,6 +3,7 @@ import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { Context } from "aws-lambda";
 import { createApiHandler } from "../functions/api/handler.ts";
 import { createWorkerHandler } from "../functions/cloud-worker/handler.ts";
+import { createHostHandler } from "../functions/host-worker/handler.ts";
 import { createResumeHandler } from "../functions/resume/handler.ts";
 import { createScheduleHandler } from "../functions/schedule/handler.ts";
 import { RESUME_EVERY_SECONDS } from "../infra/state-machine.ts";
@@ -28,6 +29,8 @@ export interface HostOptions {
   readonly port?: number;
   /** Simulates the cloud. @default the AWS account of the SDK's usual configuration */
   readonly sandbox?: boolean;
+  /** Opts in to Run Command, with the name of an instance profile that allows it. */
+  readonly instanceProfile?: string;
   /** Accepted for every project. */
   readonly token?: string;
   /** A folder that stands for the uploads bucket. */
@@ -71,7 +74,7 @@ export async function startHost(options: HostOptions = {}): Promise<Host> {
 }
 
 async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, "close">> {
-  const { stateDir, port = 0, clock = realClock, log = console.error } = options;
+  const { stateDir, port = 0, instanceProfile, clock = realClock, log = console.error } = options;
   const now = (): number => clock.now();
   const region = options.sandbox ? SANDBOX_REGION : await configuredRegion();
 
@@ -106,7 +109,8 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
     clock,
     log,
   });
-  const ports: Ports = { install, region, ...store, executions, cloud, now, log };
+  const hosts = createHostHandler(sandbox ? "sandbox" : "embedded");
+  const ports: Ports = { install, region, ...store, executions, cloud, hosts, instanceProfile, now, log };
   const schedule = createScheduleHandler(ports);
   const work = createWorkerHandler(ports);
   const resumer = createResumer(ports);

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
-const FUNCTIONS = ["api", "schedule", "cloud-worker", "resume", "upload"];
+const FUNCTIONS = ["api", "schedule", "cloud-worker", "host-worker", "resume", "upload"];
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = resolve(root, parseArgs({ options: { out: { type: "string" } } }).values.out ?? "dist");
@@ -45,6 +45,9 @@ async function buildFunctions() {
     entryPoints: Object.fromEntries(FUNCTIONS.map((name) => [name, `functions/${name}/index.ts`])),
     outExtension: { ".js": ".mjs" },
     minify: true,
+    // ssh2 does without its optional native code, but reads __dirname as it loads.
+    external: ["*.node", "cpu-features"],
+    define: { __dirname: "import.meta.dirname" },
     metafile: true,
   });
   const files = new Map(outputFiles.map((file) => [basename(file.path), file]));
@@ -76,7 +79,7 @@ async function replace(path, { contents, text }) {
   await rename(draft, path);
 }
 
-const NATIVE_ADDONS = ["classic-level", "dynalite"];
+const NATIVE_ADDONS = ["classic-level", "dynalite", "ssh2"];
 const results = await Promise.allSettled([
   buildProgram("hearth", "cli/main.ts", { external: NATIVE_ADDONS }),
   buildProgram("app", "infra/app.ts", { packages: "external" }),

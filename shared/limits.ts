@@ -52,4 +52,10 @@ export const LIMITS = {
   /** Of all the strings and lists built, counting 1 for a character and 8 for an item. */
   yaqlBytes: 64 * 1024 * 1024,
   yaqlMilliseconds: 900,
+  /** The files and inputs of one script, as they are sent to its host. Lambda takes 6 MB. */
+  jobBytes: 5 * 1024 * 1024,
+  /** The same over Run Command, compressed and in Base64. */
+  ssmJobCharacters: 60_000,
+  /** The attributes and outputs that one script gives back. */
+  jobResultBytes: 256 * 1024,
 } as const;

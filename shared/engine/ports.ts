@@ -1,4 +1,5 @@
 import type { Cloud } from "../cloud/cloud.ts";
+import type { Hosts } from "../hosts/hosts.ts";
 import type { Profile } from "../profile.ts";
 import type { Facts } from "../resources/part.ts";
 import type { Bundle } from "../template/bundle.ts";
@@ -17,6 +18,9 @@ export interface Ports {
   readonly executions: Executions;
   readonly statusFeed: StatusFeed;
   readonly cloud: Cloud;
+  readonly hosts: Hosts;
+  /** The name of the instance profile that lets Run Command reach an instance, if the install has opted in. */
+  readonly instanceProfile?: string;
   readonly now: () => number;
   readonly log: (message: string, fields?: Readonly<Record<string, unknown>>) => void;
 }

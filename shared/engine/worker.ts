@@ -52,7 +52,7 @@ export async function work(ports: Ports, { rootId, parts }: Batch): Promise<void
 }
 
 function stepInput(
-  { cloud, install }: Ports,
+  { cloud, hosts, install }: Ports,
   rootId: string,
   { spec, previous, token, madeFor, restored }: PartRecord,
 ): Step<unknown> {
@@ -62,7 +62,7 @@ function stepInput(
     [TAGS.resource]: madeFor.slice(0, 255),
     [TAGS.token]: token,
   };
-  return { cloud, spec, previous, token, tags, restoreFrom: restored?.from };
+  return { cloud, hosts, spec, previous, token, tags, restoreFrom: restored?.from };
 }
 
 const ACTIONS: Readonly<Record<StepAction, (job: Job) => Promise<Report>>> = {

@@ -1,4 +1,5 @@
 import type { Cloud } from "../cloud/cloud.ts";
+import type { Hosts } from "../hosts/hosts.ts";
 
 /** What a part made, as far as resource types need to know. */
 export interface Facts {
@@ -12,6 +13,7 @@ export interface BackupSpec {
 /** One step on one part. */
 export interface Step<Spec> {
   readonly cloud: Cloud;
+  readonly hosts: Hosts;
   readonly spec: Spec;
   /** The spec that the part last matched, while it is being updated. */
   readonly previous: Spec | undefined;

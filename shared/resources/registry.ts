@@ -1,3 +1,4 @@
+import { HOST_PARTS } from "../hosts/parts.ts";
 import type { ResourceDefinition, TypeRegistry } from "../template/blueprint.ts";
 import { didYouMean, type Problems, TemplateError } from "../template/diagnostics.ts";
 import { AWS_TYPES } from "./aws/index.ts";
@@ -7,6 +8,7 @@ import { anyNestedTemplate, templateAsType } from "./heat/nested-template.ts";
 import { IBM_TYPES } from "./ibm/index.ts";
 import type { PartKind } from "./part.ts";
 import type { ResourceType } from "./resource-type.ts";
+import { toscaNode } from "./tosca/node.ts";
 import { whyUnsupported } from "./unsupported.ts";
 
 export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([
@@ -16,11 +18,14 @@ export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<Resource
   ...AWS_TYPES,
 ]);
 
-const PART_KINDS: ReadonlyMap<string, PartKind> = byName(EC2_PARTS);
+/** Those that no template can name. */
+const UNLISTED_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([anyNestedTemplate, toscaNode]);
+
+const PART_KINDS: ReadonlyMap<string, PartKind> = byName([...EC2_PARTS, ...HOST_PARTS]);
 
 /** The type of a stored resource. Undefined if it never got as far as having one. */
 export function storedType(implementation: string): ResourceType | undefined {
-  return implementation === anyNestedTemplate.name ? anyNestedTemplate : RESOURCE_TYPES.get(implementation);
+  return RESOURCE_TYPES.get(implementation) ?? UNLISTED_TYPES.get(implementation);
 }
 
 export function partKind(name: string): PartKind {
@@ -39,7 +44,12 @@ export function resolveType(
   problems: Problems,
 ): ResourceType {
   const resolved = registry.resolve(written, name, problems);
-  const type = typeof resolved === "string" ? RESOURCE_TYPES.get(resolved) : templateAsType(resolved);
+  const type =
+    typeof resolved === "string"
+      ? resolved === toscaNode.name && written !== resolved
+        ? toscaNode
+        : RESOURCE_TYPES.get(resolved)
+      : templateAsType(resolved);
   if (type) return type;
   const why = whyUnsupported(String(resolved));
   if (why) {

@@ -1,0 +1,3 @@
+import { createHostHandler } from "./handler.ts";
+
+export const handler = createHostHandler("aws");

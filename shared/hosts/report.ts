@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { CloudError } from "../cloud/cloud-error.ts";
+import { LIMITS } from "../limits.ts";
+import { done, PartBroken, type Progress, waiting } from "../resources/part.ts";
+import type { JobFacts, JobSpec } from "./job.ts";
+import { maskedEnd } from "./masking.ts";
+import { MOST_ATTEMPTS, REPORT_MARK } from "./programs.ts";
+import type { Printed } from "./transport.ts";
+
+const QUOTED_CHARACTERS = 1500;
+const LOG_CHARACTERS = 4000;
+
+const WHY_UNKNOWN: ReadonlyMap<string, string> = new Map([
+  ["absent", "its folder on the host is gone"],
+  ["rebooted", "the host restarted while it ran"],
+  ["dead", "its process ended without leaving an exit code"],
+]);
+
+const WRITE = z.tuple([z.string(), z.array(z.string()), z.string()]);
+
+/** What the report program printed, without whatever a login script put before it. */
+function fieldsOf({ output }: Printed): string[] {
+  const fields = output.split("\0");
+  const start = fields.indexOf(REPORT_MARK);
+  return start < 0 ? [] : fields.slice(start + 1, -1);
+}
+
+export function isOnHost(printed: Printed): boolean {
+  const [state = "absent"] = fieldsOf(printed);
+  return state !== "absent";
+}
+
+export function progressOf(spec: JobSpec, id: string, printed: Printed): Progress<JobFacts> {
+  const [state = "", code, verdict, message = "", stderr = "", log = "", writes = "", ...outputs] = fieldsOf(printed);
+  if (state === "running") return stillRunning(spec);
+  const why = WHY_UNKNOWN.get(state);
+  if (why) throw unknownOutcome(spec, why);
+  if (state === "oversized") {
+    throw new PartBroken(`${spec.label} gave more than ${LIMITS.jobResultBytes} bytes of attributes and outputs.`);
+  }
+  if (state !== "ended") throw notUnderstood(spec, printed);
+
+  if (verdict === "abort") throw failure(spec, "aborted", message);
+  if (verdict === "retry") throw failure(spec, `still asked to be retried after ${MOST_ATTEMPTS} attempts`, message);
+  const exited = `exited with code ${code}`;
+  if (code !== "0" && !spec.warnOnly) throw failure(spec, exited, spec.hidesOutput ? "" : stderr);
+  return done({
+    id,
+    writes: linesOf(writes).map((line) => readWrite(spec, line)),
+    outputs: spec.outputs.flatMap((name, i) => (outputs[i] ? [[name, outputs[i].slice(1)] as const] : [])),
+    log: [
+      ...linesOf(maskedEnd(spec, log, LOG_CHARACTERS)),
+      ...(code === "0" ? [] : [`warning: The script ${exited}.`]),
+    ],
+  });
+}
+
+export function stillRunning({ label }: JobSpec): Progress<never> {
+  return waiting(`${label} is running`);
+}
+
+export function unknownOutcome({ label }: JobSpec, why: string): PartBroken {
+  return new PartBroken(`The outcome of ${label} is unknown: ${why}. It was not run again.`);
+}
+
+/** The login worked, but the host printed something else than a report. */
+export function notUnderstood(spec: JobSpec, { output, errors }: Printed): Error {
+  const said = `${output.replaceAll("\0", " ")}\n${errors}`;
+  // pam_nologin's words, while systemd is starting.
+  if (said.includes("System is booting up")) return new CloudError("HostBooting", "The host is booting.", "throttled");
+  return failure(spec, "could not be run, as the host's shell did not do what Hearth sent it", said);
+}
+
+function failure(spec: JobSpec, what: string, quoted: string): PartBroken {
+  const end = maskedEnd(spec, quoted, QUOTED_CHARACTERS);
+  return new PartBroken(`${spec.label} (${spec.script}) ${what}${end ? `: ${end}` : "."}`);
+}
+
+function readWrite(spec: JobSpec, line: string): JobFacts["writes"][number] {
+  try {
+    const [entity, path, json] = WRITE.parse(JSON.parse(line));
+    JSON.parse(json);
+    return { entity, path, json };
+  } catch {
+    throw failure(spec, "wrote an attribute that is not valid JSON", "");
+  }
+}
+
+function linesOf(text: string): string[] {
+  return text.split("\n").filter(Boolean);
+}
