@@ -1,4 +1,4 @@
-import { RESOURCE_TYPES } from "../resources/registry.ts";
+import { storedType } from "../resources/registry.ts";
 import { isWantedBackup } from "./backups.ts";
 import { pausesAt } from "./hooks.ts";
 import { describePart } from "./parts.ts";
@@ -63,7 +63,7 @@ async function deleteResources(
     if (ledger.visits.get(record.uid)?.purpose !== "delete" && isFree(record)) beginDelete(run, record);
     const visit = ledger.visits.get(record.uid);
     if (visit?.purpose !== "delete" || !isDue(run, visit) || pausesAt(ledger, record.uid, "pre")) continue;
-    if (isKept(run, record) || (await prepareResource(run, record.uid, RESOURCE_TYPES.get(record.implementation)))) {
+    if (isKept(run, record) || (await prepareResource(run, record.uid, storedType(record.implementation)))) {
       ledger.resources.patch(record.uid, { parts: [] });
       await deleteResources(run, ledger.resourcesOf(record.nestedStackId), isFree);
       endDelete(run, record);

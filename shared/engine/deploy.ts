@@ -1,5 +1,5 @@
 import type { Nested } from "../resources/context.ts";
-import { RESOURCE_TYPES } from "../resources/registry.ts";
+import { storedType } from "../resources/registry.ts";
 import type { ResourceDefinition } from "../template/blueprint.ts";
 import { outlook } from "./announcements.ts";
 import { beginResource } from "./begin-resource.ts";
@@ -66,8 +66,9 @@ async function revisitStale(run: Run): Promise<void> {
   const { stale } = run.notes;
   for (const uid of stale) {
     stale.delete(uid);
-    const type = RESOURCE_TYPES.get(run.ledger.resources.require(uid).implementation);
-    if (type && !run.rehearsal?.undecided.has(uid)) await deployResource(run, uid, type);
+    const { implementation, nestedStackId } = run.ledger.resources.require(uid);
+    const type = storedType(implementation);
+    if (type && !nestedStackId && !run.rehearsal?.undecided.has(uid)) await deployResource(run, uid, type);
     else run.ledger.visits.patch(uid, { state: "done" });
   }
 }

@@ -67,13 +67,21 @@ export class Parts {
   }
 
   ensure(request: PartRequest): Ensured {
-    const { kind, spec } = request;
     const owner = request.shared ? undefined : request.resource.uid;
-    const candidates = this.bySlot.get(slot(owner, kind.name, request.name));
+    const candidates = this.bySlot.get(slot(owner, request.kind.name, request.name));
+    const first = request.once ? candidates.find((part) => isUsable(part) || part.outcome?.error) : undefined;
+    if (first?.facts && !first.step) return { part: first, waitsFor: [] };
+    return this.reconcile(first ? { ...request, spec: first.spec } : request, owner, candidates);
+  }
+
+  private reconcile(request: PartRequest, owner: string | undefined, candidates: readonly PartRecord[]): Ensured {
+    const { kind, spec } = request;
     const busy = candidates.find((part) => part.step);
     if (busy) return { part: busy, waitsFor: [busy.uid] };
     const matching = candidates.filter((part) => isDeepStrictEqual(part.spec, spec));
-    const failure = candidates.find((part) => part.outcome?.error && kind.canUpdate(part.spec, spec))?.outcome;
+    const failure = candidates.find(
+      (part) => part.outcome?.error && (matching.includes(part) || kind.canUpdate(part.spec, spec)),
+    )?.outcome;
     if (failure?.error) throw new PartFailure(failure.error, failure.code);
 
     const backup = kind.backup && backupToRestore(this.ledger, request.resource, kind.name, request.name);

@@ -47,12 +47,13 @@ export async function deployResource(
 export async function prepareResource(run: Run, uid: string, type: ResourceType | undefined): Promise<boolean> {
   const { ledger } = run;
   const visit = ledger.visits.require(uid);
-  const { properties, physicalId, external } = ledger.resources.require(uid);
-  if (!type?.beforeAction || physicalId === undefined || external || run.rehearsal) return true;
+  const { properties, physicalId, external, memory } = ledger.resources.require(uid);
+  const hasBegun = physicalId !== undefined || memory !== undefined;
+  if (!type?.beforeAction || !hasBegun || external || visit.prepared || run.rehearsal) return true;
   const context = new ResourceContext(run, uid, visit, undefined);
   try {
     await type.beforeAction(context, readProperties(type.properties, properties));
-    ledger.visits.patch(uid, { waitsFor: [], wakeAt: undefined });
+    ledger.visits.patch(uid, { waitsFor: [], wakeAt: undefined, prepared: true });
     return true;
   } catch (error) {
     interrupted(run, uid, context, error);
@@ -98,6 +99,7 @@ function complete(run: Run, uid: string, context: ResourceContext, deployed: Dep
     reference: deployed.reference === undefined ? physicalId : deployed.reference,
     secretReference: deployed.secretReference,
     attributes: deployed.attributes ?? EMPTY_MAP,
+    secretAttributes: [...new Set([...before.secretAttributes, ...(deployed.secretAttributes ?? [])])],
     parts: [...context.parts],
     notes: context.notes,
     follows: ledger.visits.require(uid).again ? before.follows : [...new Set([...before.follows, ...context.implied])],

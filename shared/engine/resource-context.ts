@@ -11,12 +11,13 @@ import type {
 import type { Lookup } from "../resources/lookup.ts";
 import type { Facts, PartKind } from "../resources/part.ts";
 import { type Site, TemplateError } from "../template/diagnostics.ts";
-import { isUnknown, NotYetKnown, unknown } from "../template/unknown.ts";
+import { isUnknown, NotYetKnown, UNKNOWN, unknown } from "../template/unknown.ts";
 import type { ValueMap } from "../template/value.ts";
 import { subjectOf } from "./notes.ts";
 import { PartFailure } from "./parts.ts";
 import type { Run } from "./run.ts";
-import { presentable } from "./standing.ts";
+import { parameterSecrets } from "./secrets.ts";
+import { presentable, tell } from "./standing.ts";
 import type { Choice, ResourceRecord, Visit } from "./state.ts";
 import { siteOf } from "./target.ts";
 
@@ -97,6 +98,35 @@ export class ResourceContext implements Context {
     return this.run.rehearsal !== undefined;
   }
 
+  get operationId(): string {
+    return this.run.ledger.operation.id;
+  }
+
+  get instanceProfile(): string | undefined {
+    const { ports } = this.run.options;
+    return ports ? ports.instanceProfile : UNKNOWN;
+  }
+
+  get secrets(): readonly string[] {
+    return parameterSecrets(this.run.ledger.stacks.require(this.record.stackId));
+  }
+
+  get remembered(): unknown {
+    return this.record.memory;
+  }
+
+  remember(memory: unknown): void {
+    this.run.ledger.resources.patch(this.uid, { memory });
+  }
+
+  tellOnce(key: string, reasons: readonly string[]): void {
+    const { ledger } = this.run;
+    const { told = [] } = this.record;
+    if (told.includes(key)) return;
+    const record = ledger.resources.patch(this.uid, { told: [...told, key] });
+    for (const reason of reasons) tell(ledger, record, presentable(ledger, record, reason));
+  }
+
   ensure<Spec, Made extends Facts>(
     kind: PartKind<Spec, Made>,
     name: string,
@@ -147,7 +177,7 @@ export class ResourceContext implements Context {
     if (value !== undefined) return value;
     if (this.rehearsing) return unknown(`choice ${options.shared ? "" : this.uid} ${name}`);
     const picked = await pick(rejected);
-    this.remember(name, options, { value: picked, rejected });
+    this.storeChoice(name, options, { value: picked, rejected });
     return picked;
   }
 
@@ -157,7 +187,7 @@ export class ResourceContext implements Context {
       error instanceof PartFailure && this.retriable.findLast(({ options }) => options.retryOn === error.code);
     const choice = taken ? this.choice(taken.name, taken.options) : undefined;
     if (!taken || choice?.value === undefined || choice.rejected.includes(choice.value)) return false;
-    this.remember(taken.name, taken.options, { value: undefined, rejected: [...choice.rejected, choice.value] });
+    this.storeChoice(taken.name, taken.options, { value: undefined, rejected: [...choice.rejected, choice.value] });
     return true;
   }
 
@@ -253,7 +283,7 @@ export class ResourceContext implements Context {
     return shared ? this.run.ledger.choices.get(name) : this.record.choices.get(name);
   }
 
-  private remember(name: string, { shared }: ChooseOptions, choice: Choice): void {
+  private storeChoice(name: string, { shared }: ChooseOptions, choice: Choice): void {
     const { ledger } = this.run;
     if (shared) ledger.choices.put(name, choice);
     else ledger.resources.patch(this.uid, { choices: new Map(this.record.choices).set(name, choice) });

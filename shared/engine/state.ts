@@ -125,6 +125,9 @@ export interface ResourceRecord extends Standing {
   readonly parts: readonly string[];
   readonly choices: ReadonlyMap<string, Choice>;
   readonly notes: ReadonlyMap<string, readonly unknown[]>;
+  /** Its type's own, and the keys of the events that the type has told. */
+  readonly memory?: unknown;
+  readonly told?: readonly string[];
   readonly nestedStackId?: string;
   /** The next update replaces it. */
   readonly unhealthy?: boolean;
@@ -153,6 +156,8 @@ export interface Visit {
   /** The hooks that it has yet to pass, and the one that it is waiting at. */
   readonly hooks?: readonly string[];
   readonly pausedAt?: string;
+  /** Its type has done what it does before a delete, suspend or resume. */
+  readonly prepared?: boolean;
 }
 
 /** One thing in the cloud. The record is written before the call that creates it. */

@@ -17,6 +17,8 @@ export interface Topic<Note> {
 export interface EnsureOptions {
   /** One part for all the resources of the root stack that ask for this name. It goes when the last of them does. */
   readonly shared?: boolean;
+  /** It stands for something that was done, not something that is kept so. Once made it is never updated or replaced. */
+  readonly once?: boolean;
   /** Ids of parts that must outlive this one. Those that appear in its spec need not be listed. */
   readonly needs?: readonly string[];
 }
@@ -71,6 +73,13 @@ export interface Context {
   /** `revisit`: its properties are as they were, and it is run to see whether its parts and notes still fit. */
   readonly purpose: "create" | "update" | "revisit" | "delete" | "suspend" | "resume";
   readonly rehearsing: boolean;
+  readonly operationId: string;
+  /** Set if the install lets instances be reached through SSM. Offline it is unknown. */
+  readonly instanceProfile: string | undefined;
+  /** The texts in its stack's secret parameters. */
+  readonly secrets: readonly string[];
+  /** What it last passed to `remember`. */
+  readonly remembered: unknown;
 
   /** Returns once the cloud holds a part that matches the spec, after creating, updating or replacing it if need be. */
   ensure<Spec, Made extends Facts>(kind: PartKind<Spec, Made>, name: string, spec: Spec, options?: EnsureOptions): Made;
@@ -87,6 +96,10 @@ export interface Context {
     pick: (rejected: readonly string[]) => string | Promise<string>,
     options?: ChooseOptions,
   ): Promise<string>;
+  /** Keeps plain data, even if the resource then fails. */
+  remember(data: unknown): void;
+  /** Records events, unless it has done so under this key before. */
+  tellOnce(key: string, reasons: readonly string[]): void;
   /** Tells the real run something that the rehearsal saw, such as an address that a later resource will ask for. */
   foresee(subject: string, value: string): void;
   foreseen(subject: string): readonly string[];

@@ -18,6 +18,8 @@ export interface Deployed {
   readonly secretReference?: boolean;
   /** A declared attribute that is left out is null. `show` defaults to all the others. */
   readonly attributes?: ValueMap;
+  /** Beside those that the schema makes secret. */
+  readonly secretAttributes?: readonly string[];
 }
 
 /** The stack behind a resource, as its attributes see it. */

@@ -1,0 +1,38 @@
+import type { Connection } from "../../hosts/job.ts";
+import { hostKeyPart } from "../../hosts/parts.ts";
+import { toText } from "../../template/text.ts";
+import { isUnknown } from "../../template/unknown.ts";
+import { isTruthy, type ValueMap } from "../../template/value.ts";
+import type { Context } from "../context.ts";
+import type { Instance } from "./node-state.ts";
+
+const SSH_PORT = 22;
+/** `ip` is not in the standard, but it is what ARIA's templates set. */
+const ADDRESS_ATTRIBUTES = ["ip", "public_address", "private_address"];
+
+/** How an operation reaches its host: by its `ssh.*` settings, or else through SSM. No message quotes a setting. */
+export function connect(context: Context, label: string, ssh: ValueMap | undefined, host: Instance): Connection {
+  if (!ssh) {
+    if (context.instanceProfile !== undefined) return { via: "ssm", instanceId: host.id };
+    throw context.unsupported(
+      `${label} has no way to its host. Give it ssh.user and a key or password among its dependencies, or turn on SSM for this install.`,
+    );
+  }
+  const text = (name: string): string | undefined =>
+    isTruthy(ssh.get(name) ?? null) ? toText(ssh.get(name) ?? null) : undefined;
+  const wrong = (advice: string): Error => context.invalid("InvalidSsh", `${label} ${advice}`);
+  const [user, password, key] = [text("user"), text("password"), text("key")];
+  if (!user) throw wrong("needs ssh.user.");
+  if (!password && !key) throw wrong("needs ssh.password, ssh.key or ssh.key_filename.");
+  const known = ADDRESS_ATTRIBUTES.map((name) => host.attributes.get(name) ?? null).find(isTruthy);
+  const address = text("address") ?? (known === undefined ? undefined : toText(known));
+  if (!address) throw wrong("needs ssh.address, since its host has no address.");
+  const port = isUnknown(ssh.get("port")) ? SSH_PORT : Number(text("port") ?? SSH_PORT);
+  if (!Number.isInteger(port) || port < 1 || port > 65535) throw wrong("has an ssh.port that is not from 1 to 65535.");
+
+  const pin = { address, port, machine: host.id };
+  const hostKey =
+    text("host_key") ??
+    context.ensure(hostKeyPart, `${host.id} ${address} ${port}`, pin, { shared: true, once: true }).hostKey;
+  return { via: "ssh", address, port, user, password, key, hostKey };
+}
