@@ -1244,6 +1244,7 @@ components:
         snapshots: {type: object, additionalProperties: {type: string}}
         volume_types: {type: object, additionalProperties: {type: string}}
         vpc: {type: string}
+        key_name: {type: string}
         allow_imdsv1: {type: boolean}
     Bundle:
       type: object

@@ -19,6 +19,8 @@ export interface Profile {
   readonly volume_types?: Names;
   /** The home VPC. By default, the account's default VPC. */
   readonly vpc?: string;
+  /** The key pair of each TOSCA Compute node that names none. */
+  readonly key_name?: string;
   /** New servers may read the metadata service without a token. Otherwise the image and the account decide. */
   readonly allow_imdsv1?: boolean;
 }

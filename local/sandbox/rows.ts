@@ -98,6 +98,7 @@ export interface InstanceRow extends Row {
   /** When a passing state, such as pending, ends. */
   readonly settlesAt?: number;
   readonly keyName?: string;
+  readonly profileArn?: string;
   readonly placementGroup?: string;
   readonly userData?: string;
   readonly clientToken?: string;

@@ -8,7 +8,9 @@ import type { Fields, PropertiesOf } from "./schema.ts";
 /** How a type differs from the one whose code it runs. */
 export interface Adaptation {
   /** What this type calls each of the other's properties. Faults are reported there. */
-  readonly names?: Readonly<Record<string, string>>;
+  readonly names?: Readonly<Record<string, string | PropertyPath>>;
+  /** Added to the names of its own parts and choices, so that one resource can run the code several times. */
+  readonly suffix?: string;
   /** By error code, messages to give in place of those that speak of the other's vocabulary. */
   readonly messages?: Readonly<Record<string, string>>;
   /** Keys and values for each of the resource's own parts that takes tags, and where they were written. */
@@ -16,17 +18,19 @@ export interface Adaptation {
 }
 
 /** The context in which to run another type's code. */
-export function adapt(context: Context, { names = {}, messages = {}, tags }: Adaptation): Context {
+export function adapt(context: Context, { names = {}, suffix = "", messages = {}, tags }: Adaptation): Context {
   const at = (path?: PropertyPath): PropertyPath | undefined => {
     const name = names[path?.[0] ?? ""];
-    return name ? [name] : path;
+    return name ? [name].flat() : path;
   };
   const overrides: Partial<Context> = {
     lookup: (lookup, argument, path) => context.lookup(lookup, argument, at(path)),
     warn: (code, message, path) => context.warn(code, messages[code] ?? message, at(path)),
     invalid: (code, message, path) => context.invalid(code, messages[code] ?? message, at(path)),
     unsupported: (message, path) => context.unsupported(message, at(path)),
-    ensure(kind, name, spec, options) {
+    choose: (name, pick, options) => context.choose(options?.shared ? name : name + suffix, pick, options),
+    ensure(kind, given, spec, options) {
+      const name = options?.shared ? given : given + suffix;
       if (!tags || options?.shared || !isTagged(spec)) return context.ensure(kind, name, spec, options);
       const label = spec.tags.find(({ Key }) => Key === "Name");
       const others = spec.tags.filter((tag) => tag !== label);

@@ -222,6 +222,6 @@ test("a well-known image is recognised however it is spelt, but a custom build i
   for (const name of ["ubuntu-22.04", "Ubuntu 22.04 LTS", "ubuntu-jammy-server-cloudimg-amd64"])
     expect(stockImage(name).pattern).toContain("jammy");
   expect(stockImage("Rocky Linux 9").pattern).toContain("Rocky-9");
-  for (const name of ["ubuntu-22.04-hardened", "ubuntu-22.04-arm64", "ubuntu", ""])
-    expect(stockImage(name)).toBeUndefined();
+  expect(stockImage("ubuntu-22.04-arm64").architecture).toBe("arm64");
+  for (const name of ["ubuntu-22.04-hardened", "ubuntu", ""]) expect(stockImage(name)).toBeUndefined();
 });

@@ -34,6 +34,7 @@ const profileFields: z.ZodType<Profile> = onlyFields({
   snapshots: names(/^snap-\w+$/, "a snapshot id such as snap-0abc"),
   volume_types: names(/^(gp[23]|io[12]|s[ct]1|standard)$/, "an EBS volume type such as gp3"),
   vpc: section(matching(/^vpc-\w+$/, "a VPC id such as vpc-0abc")),
+  key_name: section(matching(/^[ -~]{1,255}$/, "the name of a key pair")),
   allow_imdsv1: section(z.boolean("must be true or false.")),
 });
 

@@ -74,6 +74,7 @@ function view(account: Account, instance: InstanceRow): Instance {
     LaunchTime: new Date(instance.createdAt),
     Placement: { AvailabilityZone: instance.zone, GroupName: instance.placementGroup, Tenancy: "default" },
     KeyName: instance.keyName,
+    ...(instance.profileArn && { IamInstanceProfile: { Arn: instance.profileArn } }),
     ClientToken: instance.clientToken,
     MetadataOptions: instance.metadataOptions,
     RootDeviceType: "ebs",

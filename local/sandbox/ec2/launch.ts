@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Account } from "../account.ts";
+import { ACCOUNT_ID, type Account } from "../account.ts";
 import { action, createOnce, type Fields, flag, integer, text } from "../action.ts";
 import { invalidValue, missing, refuse } from "../aws-error.ts";
 import type { InstanceRow, InterfaceRow } from "../rows.ts";
@@ -36,6 +36,7 @@ const fields = {
   MaxCount: one,
   ClientToken: text.optional(),
   KeyName: text.optional(),
+  IamInstanceProfile: z.union([z.strictObject({ Arn: text }), z.strictObject({ Name: text })]).optional(),
   UserData: z.base64().optional(),
   Placement: z.strictObject({ AvailabilityZone: text.optional(), GroupName: text.optional() }).optional(),
   NetworkInterfaces: z.array(interfaceRequest).optional(),
@@ -102,6 +103,11 @@ function checkTagsAsPaths(tags: readonly Tag[]): void {
   if (bad) invalidValue("key", bad.Key, "It cannot be a tag key while tags are in instance metadata.");
 }
 
+/** The sandbox has no IAM, so any profile exists. */
+function profileArnOf({ IamInstanceProfile: profile }: Launch): string | undefined {
+  return profile && ("Arn" in profile ? profile.Arn : `arn:aws:iam::${ACCOUNT_ID}:instance-profile/${profile.Name}`);
+}
+
 function launch(account: Account, input: Launch): InstanceRow {
   const { architecture, rootDevice } = imageById(account, input.ImageId);
   checkArchitecture(input.InstanceType, architecture);
@@ -132,6 +138,7 @@ function launch(account: Account, input: Launch): InstanceRow {
     placementGroup: input.Placement?.GroupName && groupWithRoom(account, input.Placement.GroupName, zone),
     state: "pending",
     keyName: input.KeyName && keyPairNamed(account, input.KeyName).name,
+    profileArn: profileArnOf(input),
     userData: input.UserData && checkUserData(Buffer.from(input.UserData, "base64")),
     clientToken: input.ClientToken,
     terminationProtected: input.DisableApiTermination,

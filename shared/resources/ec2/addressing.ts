@@ -36,7 +36,10 @@ export async function assignAddresses(
       const spokenFor = [...context.foreseen(FIXED), ...wanted.flatMap((one) => one ?? [])];
       // Only EC2 knows what is free in a subnet shared with others, but it does not know what this stack will ask for.
       const isSafeToLeave =
-        subnet.existing && wanted.length === 1 && !spokenFor.some((one) => contains(subnet.cidr, one));
+        subnet.existing &&
+        subnet.pools.length === 0 &&
+        wanted.length === 1 &&
+        !spokenFor.some((one) => contains(subnet.cidr, one));
       return isSafeToLeave
         ? LEFT_TO_EC2
         : freeAddress(context, subnet, new Set([...spokenFor, ...addresses, ...rejected]));

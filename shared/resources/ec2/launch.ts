@@ -36,6 +36,7 @@ export interface Launch {
   readonly rebuildsForImage?: boolean;
   readonly disks?: Disks;
   readonly placementGroup?: string;
+  readonly instanceProfile?: string;
   readonly tags: readonly Tag[];
 }
 
@@ -57,7 +58,17 @@ export async function resolveMachine(context: Context, names: MachineNames): Pro
 
 export function launch(
   context: Context,
-  { machine, disks = NO_DISKS, rebuildsForImage = false, nics, boot, rebuildsForScript, placementGroup, tags }: Launch,
+  {
+    machine,
+    disks = NO_DISKS,
+    rebuildsForImage = false,
+    nics,
+    boot,
+    rebuildsForScript,
+    placementGroup,
+    instanceProfile,
+    tags,
+  }: Launch,
 ): InstanceFacts {
   checkInterfaces(context, machine, nics);
   const { image, flavor, keyName } = machine;
@@ -72,6 +83,7 @@ export function launch(
     instanceType: flavor.instanceType,
     keyName,
     placementGroup,
+    ...(instanceProfile && { instanceProfile }),
     allowsImdsV1: context.profile.allow_imdsv1,
     interfaceIds: nics.map((nic) => nic.id),
     ...(attachedLater.length > 0 && { attachedLater }),

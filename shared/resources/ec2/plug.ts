@@ -1,6 +1,6 @@
 import type { Context, PropertyPath } from "../context.ts";
 import { assignAddresses, fixAddress } from "./addressing.ts";
-import { ALL_TRAFFIC, carryGroup, NO_TRAFFIC } from "./group-copies.ts";
+import { ALL_TRAFFIC, type Carried, carryGroup, NO_TRAFFIC } from "./group-copies.ts";
 import { instanceLookup } from "./lookups/instance.ts";
 import { interfaceLookup } from "./lookups/network-interface.ts";
 import { interfacePart } from "./parts/network-interface.ts";
@@ -29,6 +29,8 @@ export interface InterfaceRequest extends Placement {
   readonly addresses: readonly { readonly address: string | undefined; readonly path: PropertyPath }[];
   readonly groups: readonly string[];
   readonly groupsPath: PropertyPath;
+  /** Groups of its VPC that it carries just as they are. */
+  readonly ownGroups?: readonly Carried[];
   /** Undefined follows the network. */
   readonly portSecurity: boolean | undefined;
   /** It sends or receives for addresses that are not its own. */
@@ -40,7 +42,7 @@ export interface InterfaceRequest extends Placement {
 
 /** Makes a network interface, with its addresses and security groups, and tells the stack of it. */
 export async function plugInterface(context: Context, request: InterfaceRequest): Promise<Nic> {
-  const { slot, subnet, isExternal, tags } = request;
+  const { slot, subnet, isExternal, ownGroups = [], tags } = request;
   checkFixedAddresses(context, request);
   const key = `${context.ownId}/${slot}`;
   const exposed =
@@ -48,11 +50,11 @@ export async function plugInterface(context: Context, request: InterfaceRequest)
   const isFiltered = request.portSecurity ?? subnet.network.portSecurity;
   const groups: (string | Group)[] = !isFiltered
     ? [ALL_TRAFFIC]
-    : request.groups.length > 0
+    : request.groups.length + ownGroups.length > 0
       ? [...new Set(request.groups)]
       : [NO_TRAFFIC];
   const carrier = { subnet, exposed, path: request.groupsPath };
-  const carried = (await context.each(groups, (group) => carryGroup(context, group, carrier))).flat();
+  const carried = (await context.each(groups, (group) => carryGroup(context, group, carrier))).flat().concat(ownGroups);
 
   const addresses = await assignAddresses(
     context,

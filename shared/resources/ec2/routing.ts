@@ -49,9 +49,9 @@ export function ownRouter(context: Context, reference: string, path: PropertyPat
 }
 
 /** Joins a subnet to a router's route table, which is made for its first subnet. The VPC's main table stays local. */
-export function routeSubnet(context: Context, router: Router, subnet: Subnet): void {
+export function routeSubnet(context: Context, router: Router, subnet: Subnet, ownGateway?: Gateway): void {
   const { vpc } = subnet;
-  const [gateway] = awaitNotesAbout(context, GATEWAY_OF_ROUTER, router);
+  const [gateway = ownGateway] = awaitNotesAbout(context, GATEWAY_OF_ROUTER, router);
   const table = tableOf(context, router, vpc);
   const association = context.ensure(routeTableAssociationPart, "association", {
     tableId: table.id,

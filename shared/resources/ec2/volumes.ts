@@ -81,8 +81,11 @@ export async function attachVolume(
   const device = named.value
     ? dataDevice(context, named.value, named.path)
     : await chooseDevice(context, host.id, host.devices);
-  const { id: volumeId, multiAttach } = volume;
-  context.ensure(volumeAttachmentPart, "attachment", { instanceId: host.id, volumeId, device, multiAttach });
-  context.publish(ATTACHMENTS, volumeId, { instanceId: host.id, device });
-  return volumeId;
+  attachAt(context, volume, { instanceId: host.id, device });
+  return volume.id;
+}
+
+export function attachAt(context: Context, { id: volumeId, multiAttach }: Volume, place: Attachment): void {
+  context.ensure(volumeAttachmentPart, "attachment", { ...place, volumeId, multiAttach });
+  context.publish(ATTACHMENTS, volumeId, place);
 }

@@ -165,7 +165,7 @@ function blockFor(context: Context, written: string | undefined, pools: readonly
   return narrowed;
 }
 
-function checkPools(context: Context, cidr: string, pools: readonly Pool[]): void {
+export function checkPools(context: Context, cidr: string, pools: readonly Pool[]): void {
   for (const [index, { start, end }] of pools.entries()) {
     if (isUnknown(start) || isUnknown(end)) continue;
     if ([start, end].every((address) => isIpv4(address) && contains(cidr, address)) && toNumber(start) <= toNumber(end))

@@ -70,7 +70,7 @@ async function imageCalled(cloud: Cloud, name: string): Promise<Ami | undefined>
   const builds = await cloud.list("image", {
     "owner-id": stock.owner,
     name: stock.pattern,
-    architecture: "x86_64",
+    architecture: stock.architecture,
     state: "available",
   });
   return builds.sort((a, b) => (a.CreationDate ?? "").localeCompare(b.CreationDate ?? "")).at(-1);

@@ -47,12 +47,17 @@ const STOCK_IMAGES: ReadonlyMap<string, StockImage> = new Map([
 ]);
 
 const FILLER = /x86[-_]64|amd64|linux|server|cloud(img)?|lts/g;
+const ARM = /arm64|aarch64/i;
 
 /** "Ubuntu 22.04 LTS" and "ubuntu-22.04-x86_64" are one image. Any other word may mean a custom build, so it is not. */
-export function stockImage(name: string): StockImage | undefined {
+export function stockImage(name: string): (StockImage & { readonly architecture: string }) | undefined {
   const words = name
     .toLowerCase()
+    .replace(ARM, " ")
     .replace(FILLER, " ")
     .match(/\p{L}+|[\d.]+/gu);
-  return STOCK_IMAGES.get(words?.join(" ") ?? "");
+  const image = STOCK_IMAGES.get(words?.join(" ") ?? "");
+  if (!image || !ARM.test(name)) return image && { ...image, architecture: "x86_64" };
+  // Publishers write arm64 or aarch64.
+  return { ...image, pattern: image.pattern.replace(/amd64|x86_64/, "a*64"), architecture: "arm64" };
 }

@@ -28,6 +28,8 @@ export interface InstanceSpec extends Tagged {
   readonly placementGroup?: string;
   /** Only a launch uses it. */
   readonly allowsImdsV1?: boolean;
+  /** The name or ARN of an IAM instance profile. Only a launch uses it. */
+  readonly instanceProfile?: string;
   /** In device order. */
   readonly interfaceIds: readonly string[];
   /** Those of them that a launch cannot take, because they are in another VPC than the first. */
@@ -75,7 +77,7 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
   }),
 
   async create(step) {
-    const { instanceType, keyName, interfaceIds, userData } = step.spec;
+    const { instanceType, keyName, instanceProfile, interfaceIds, userData } = step.spec;
     // A boot volume is restored as a volume, and gets the user data once it is in place.
     const swapsRoot = step.spec.disks?.bootVolume !== undefined;
     const { imageId, rootDisk } =
@@ -86,6 +88,9 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
       ImageId: imageId,
       InstanceType: instanceType as _InstanceType,
       KeyName: keyName,
+      IamInstanceProfile: instanceProfile
+        ? { [instanceProfile.startsWith("arn:") ? "Arn" : "Name"]: instanceProfile }
+        : undefined,
       UserData: swapsRoot ? undefined : userData,
       Placement: step.spec.placementGroup ? { GroupName: step.spec.placementGroup } : undefined,
       MetadataOptions: step.spec.allowsImdsV1 ? { HttpTokens: "optional" } : undefined,
