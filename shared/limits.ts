@@ -35,6 +35,13 @@ export const LIMITS = {
   repeatItems: 100_000,
   /** What one call reads in looking for placeholders: about their number times the length of the text. */
   searchedCharacters: 256 * 1024 * 1024,
+  /** Ancestors of one TOSCA type. */
+  inheritanceDepth: 100,
+  importedFiles: 200,
+  /** Entries in one typed value, with the defaults of its data type filled in. */
+  typedValues: 1_000_000,
+  /** Nodes tried for all the requirements that do not name one. */
+  requirementCandidates: 1_000_000,
   patternCharacters: 10_000,
   /** Character classes in one pattern. Compiling them is slow, and cannot be interrupted. */
   patternClasses: 200,
@@ -44,6 +51,10 @@ export const LIMITS = {
   patternMilliseconds: 250,
   /** For all the patterns that checking one request meets. */
   requestPatternMilliseconds: 1000,
+  /** In one TOSCA topology, counting a property again each time that a function reads it. */
+  toscaValues: 1_000_000,
+  /** Lists, maps and calls passed through while following one TOSCA property to the next. */
+  toscaReferenceDepth: 200,
   yaqlCharacters: 100_000,
   /** Brackets and operators inside one another, and calls of a function from `def`. */
   yaqlDepth: 250,
