@@ -174,6 +174,7 @@ function addHostCommands(hearth: Command, examplesFolder: string): void {
     .option("--state <dir>", "the folder that keeps the stacks; the same one resumes them", ".hearth")
     .option("--sandbox", "use a simulated cloud, not your AWS account")
     .option("--watch <dir>", "deploy each <project>/<stack>.yaml or .zip that is put in this folder")
+    .option("--ssm-instance-profile <name>", "run scripts over SSM Run Command, giving instances this profile")
     .addHelpText("after", examples("serve --sandbox", "serve --port 8100 --state ~/stacks"))
     .action(async (options) => (await import("./commands/serve.ts")).serve(options));
 

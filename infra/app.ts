@@ -7,6 +7,7 @@ const name: string = app.node.tryGetContext("name") ?? "Hearth";
 const stack = new Stack(app, name, { description: "Hearth, which runs Heat templates on EC2" });
 const hearth = new Hearth(stack, "Hearth", {
   install: name,
+  runCommand: String(app.node.tryGetContext("runCommand")) === "true",
   // The build puts this app beside them.
   bundles: fileURLToPath(new URL("functions", import.meta.url)),
 });

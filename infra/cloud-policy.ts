@@ -62,6 +62,6 @@ function ec2Arns(types: readonly string[]): string[] {
   return [...new Set(types)].map((type) => arn("ec2", WITHOUT_ACCOUNT.has(type) ? "" : Aws.ACCOUNT_ID, `${type}/*`));
 }
 
-function arn(service: string, account: string, resource: string): string {
+export function arn(service: string, account: string, resource: string): string {
   return `arn:${Aws.PARTITION}:${service}:${Aws.REGION}:${account}:${resource}`;
 }

@@ -4,15 +4,24 @@ import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import { HttpApi, HttpMethod, LogGroupLogDestination } from "aws-cdk-lib/aws-apigatewayv2";
 import { HttpIamAuthorizer } from "aws-cdk-lib/aws-apigatewayv2-authorizers";
 import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
+import type { IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2";
 import { Rule, Schedule } from "aws-cdk-lib/aws-events";
 import { LambdaFunction } from "aws-cdk-lib/aws-events-targets";
-import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from "aws-cdk-lib/aws-lambda";
+import { Effect, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import {
+  Architecture,
+  Code,
+  type FunctionOptions,
+  Function as Lambda,
+  LoggingFormat,
+  Runtime,
+} from "aws-cdk-lib/aws-lambda";
 import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
 import { STATUS_EVENT } from "../shared/store/status-feed.ts";
 import { changeStatements, readStatements } from "./cloud-policy.ts";
+import { RunCommand } from "./run-command.ts";
 import { RESUME_EVERY_SECONDS, stateMachine, TIMEOUT_SECONDS } from "./state-machine.ts";
 import { Storage } from "./storage.ts";
 import { Uploads } from "./uploads.ts";
@@ -27,6 +36,10 @@ export interface HearthProps {
   readonly bundles: string;
   /** @default RetentionDays.ONE_MONTH */
   readonly logRetention?: RetentionDays;
+  /** Where the host worker runs, so that SSH reaches private addresses. @default outside any VPC */
+  readonly hostNetwork?: { readonly vpc: IVpc; readonly vpcSubnets?: SubnetSelection };
+  /** Runs scripts that have no `ssh.*` settings over SSM Run Command. @default false */
+  readonly runCommand?: boolean;
 }
 
 /** One install of Hearth. It deploys stacks into its own account and region. */
@@ -55,6 +68,16 @@ export class Hearth extends Construct {
     for (const other of [schedule, worker, resume, upload]) this.storage.denyTokens(other);
     for (const writer of [api, schedule, resume, upload]) writer.addToRolePolicy(publishStatement());
 
+    const hostWorker = this.hostWorker();
+    hostWorker.grantInvoke(worker);
+    worker.addEnvironment("HEARTH_HOST_WORKER", hostWorker.functionName);
+    if (props.runCommand) {
+      const { profile } = new RunCommand(this, "RunCommand", props.install, worker);
+      for (const planner of [api, schedule, worker, upload]) {
+        planner.addEnvironment("HEARTH_INSTANCE_PROFILE", profile.instanceProfileName);
+      }
+    }
+
     const machine = this.machine(schedule, worker);
     for (const starter of [api, resume, upload]) {
       starter.addEnvironment("HEARTH_STATE_MACHINE", machine.stateMachineArn);
@@ -67,11 +90,26 @@ export class Hearth extends Construct {
   }
 
   private lambda(id: string, name: keyof typeof TIMEOUT_SECONDS): Lambda {
+    const environment = { HEARTH_INSTALL: this.props.install, ...this.storage.environment };
+    const lambda = this.bareLambda(id, name, { environment });
+    this.storage.grantUse(lambda);
+    return lambda;
+  }
+
+  /** It talks to machines that templates name, so it is given nothing that they could want. */
+  private hostWorker(): Lambda {
+    const { hostNetwork } = this.props;
+    const lambda = this.bareLambda("HostWorker", "host-worker", { ...hostNetwork });
+    if (hostNetwork) for (const statement of interfaceStatements()) lambda.addToRolePolicy(statement);
+    return lambda;
+  }
+
+  /** One that can write its own log, and no more. */
+  private bareLambda(id: string, name: keyof typeof TIMEOUT_SECONDS, options: FunctionOptions): Lambda {
     const logGroup = this.logGroup(`${id}Logs`);
     // The default role could write to every log group in the account.
     const role = new Role(this, `${id}Role`, { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
     logGroup.grantWrite(role);
-    this.storage.grantUse(role);
     return new Lambda(this, id, {
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
@@ -79,10 +117,10 @@ export class Hearth extends Construct {
       handler: "index.handler",
       memorySize: 1024,
       timeout: Duration.seconds(TIMEOUT_SECONDS[name]),
-      environment: { HEARTH_INSTALL: this.props.install, ...this.storage.environment },
       loggingFormat: LoggingFormat.JSON,
       logGroup,
       role,
+      ...options,
     });
   }
 
@@ -147,6 +185,23 @@ function publishStatement(): PolicyStatement {
     resources: [`arn:${Aws.PARTITION}:events:${Aws.REGION}:${Aws.ACCOUNT_ID}:event-bus/default`],
     conditions: { StringEquals: { "events:source": STATUS_EVENT.source } },
   });
+}
+
+/** Lambda uses a function's role to join a VPC. The denial keeps those rights from the function's own code. */
+function interfaceStatements(): PolicyStatement[] {
+  const actions = [
+    "ec2:AssignPrivateIpAddresses",
+    "ec2:CreateNetworkInterface",
+    "ec2:DeleteNetworkInterface",
+    "ec2:DescribeNetworkInterfaces",
+    "ec2:DescribeSubnets",
+    "ec2:UnassignPrivateIpAddresses",
+  ];
+  const fromCode = { Null: { "lambda:SourceFunctionArn": "false" } };
+  return [
+    new PolicyStatement({ actions, resources: ["*"] }),
+    new PolicyStatement({ effect: Effect.DENY, actions, resources: ["*"], conditions: fromCode }),
+  ];
 }
 
 /** It has no path, since a URL given to a guest holds a secret. */

@@ -5,6 +5,7 @@ export const TIMEOUT_SECONDS = {
   api: 29,
   schedule: 120,
   "cloud-worker": 30,
+  "host-worker": 12,
   resume: 120,
   upload: UPLOAD_TIMEOUT_SECONDS,
 } as const;

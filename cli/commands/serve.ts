@@ -9,14 +9,24 @@ interface ServeOptions {
   readonly state: string;
   readonly sandbox?: boolean;
   readonly watch?: string;
+  readonly ssmInstanceProfile?: string;
 }
 
-export async function serve({ port, state, sandbox = false, watch }: ServeOptions): Promise<void> {
+export async function serve(options: ServeOptions): Promise<void> {
+  const { port, state, sandbox = false, watch, ssmInstanceProfile: instanceProfile } = options;
   const givenToken = tokenFromEnvironment();
   const token = givenToken ?? randomBytes(24).toString("hex");
   const stateDir = resolve(state);
   const stopped = stopSignal();
-  const host = await startHost({ stateDir, port, sandbox, token, watch, log: (line) => stderr.line(line) });
+  const host = await startHost({
+    stateDir,
+    port,
+    sandbox,
+    token,
+    watch,
+    instanceProfile,
+    log: (line) => stderr.line(line),
+  });
   stdout.line(
     [
       `Hearth is listening on ${host.url}`,

@@ -2,6 +2,7 @@ import { refuse } from "./aws-error.ts";
 import type { Behaviour, Quotas } from "./behaviour.ts";
 import type { Change, Journal } from "./journal.ts";
 import type * as rows from "./rows.ts";
+import type { Agent } from "./run-command.ts";
 import { type Kind, type Row, Table } from "./table.ts";
 
 export const ACCOUNT_ID = "123456789012";
@@ -91,6 +92,7 @@ export class Account {
   readonly images = this.#table<rows.ImageRow>("ami", "image", "InvalidAMIID", (row) => [row.snapshotId, row.name]);
   /** By name. */
   readonly parameters = this.#table<rows.ParameterRow>("parameter", "parameter", "Parameter");
+  readonly commands = this.#table<rows.CommandRow>("command", "command", "InvalidCommandId");
   readonly keyPairs = this.#table<rows.KeyPairRow>("key", "key pair", "InvalidKeyPair", (row) => [row.name]);
   readonly placementGroups = this.#table<rows.PlacementGroupRow>(
     "pg",
@@ -105,6 +107,7 @@ export class Account {
     readonly now: () => number,
     public behaviour: Behaviour,
     private readonly journal?: Journal,
+    readonly agent?: Agent,
   ) {
     for (const [prefix, id, row] of journal?.read() ?? []) this.tables.get(prefix)?.restore(id, row ?? undefined);
   }

@@ -19,6 +19,7 @@ import { volumeChangeActions } from "./ec2/volume-changes.ts";
 import { volumeActions } from "./ec2/volumes.ts";
 import { vpcActions } from "./ec2/vpcs.ts";
 import { zoneActions } from "./ec2/zones.ts";
+import { runCommandActions } from "./run-command.ts";
 import { ssmActions } from "./ssm.ts";
 
 /** Every call that the sandbox answers, by service. */
@@ -46,5 +47,5 @@ export const services = {
     ...vpcActions,
     ...zoneActions,
   },
-  SSM: ssmActions,
+  SSM: { ...ssmActions, ...runCommandActions },
 };

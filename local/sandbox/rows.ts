@@ -142,6 +142,11 @@ export interface ImageRow extends Row {
   readonly snapshotId: string;
 }
 
+export interface CommandRow extends Row {
+  readonly instanceId: string;
+  readonly result?: { readonly code: number; readonly stdout: string; readonly stderr: string };
+}
+
 export interface ParameterRow extends Row {
   readonly value: string;
   readonly version: number;

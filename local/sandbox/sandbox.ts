@@ -11,6 +11,7 @@ import { settleInstances } from "./ec2/instance-states.ts";
 import { errorFor, Faults, type Injection } from "./faults.ts";
 import { addDefaultVpc } from "./fresh-account.ts";
 import { Journal } from "./journal.ts";
+import type { Agent } from "./run-command.ts";
 
 export interface SandboxOptions {
   /** Where the contents persist. One sandbox at a time may use a file. @default memory only */
@@ -20,6 +21,8 @@ export interface SandboxOptions {
   /** @default "us-east-1" */
   readonly region?: string;
   readonly behaviour?: BehaviourOptions;
+  /** Runs what SendCommand sends. @default SendCommand is refused */
+  readonly agent?: Agent;
 }
 
 export interface Call {
@@ -44,8 +47,9 @@ export class Sandbox {
   readonly #faults = new Faults();
   readonly #account: Account;
 
-  constructor({ file, now = Date.now, region = "us-east-1", behaviour = {} }: SandboxOptions = {}) {
-    const account = new Account(region, now, defaultBehaviour, file === undefined ? undefined : new Journal(file));
+  constructor({ file, now = Date.now, region = "us-east-1", behaviour = {}, agent }: SandboxOptions = {}) {
+    const journal = file === undefined ? undefined : new Journal(file);
+    const account = new Account(region, now, defaultBehaviour, journal, agent);
     if (account.rowCount === 0) account.transact(() => addDefaultVpc(account));
     const stray = account.subnets.all().find((subnet) => !account.zones.includes(subnet.zone));
     if (stray) throw new Error(`${file} holds a sandbox for ${stray.zone.slice(0, -1)}, not for ${region}.`);
@@ -98,8 +102,8 @@ export class Sandbox {
 
   /** The ids of everything that a fresh account does not have. Terminated instances and parameters do not count. */
   leftovers(): string[] {
-    const { tables, tokens, parameters, instances, rootVolumeTasks } = this.#settled();
-    const records: unknown[] = [tokens, parameters, rootVolumeTasks];
+    const { tables, tokens, parameters, commands, instances, rootVolumeTasks } = this.#settled();
+    const records: unknown[] = [tokens, parameters, commands, rootVolumeTasks];
     return [...tables.values()]
       .flatMap((table) => (records.includes(table) ? [] : table.all()))
       .filter((row) => !row.stock && instances.find(row.id)?.state !== "terminated")

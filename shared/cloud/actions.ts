@@ -125,6 +125,7 @@ export const EC2_CHANGE_ACTIONS = {
 export const SSM_READ_ACTIONS = ["GetParameter"] as const;
 /** Allowed only in an install that has opted in to Run Command. */
 type RunCommandAction = "SendCommand" | "GetCommandInvocation";
+export const SSM_DOCUMENT = "AWS-RunShellScript";
 
 export type Ec2ReadAction = (typeof EC2_READ_ACTIONS)[number];
 export type Ec2Action = Ec2ReadAction | keyof typeof EC2_CREATE_ACTIONS | keyof typeof EC2_CHANGE_ACTIONS;

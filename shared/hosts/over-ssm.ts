@@ -1,4 +1,5 @@
 import { gunzipSync, gzipSync } from "node:zlib";
+import { SSM_DOCUMENT } from "../cloud/actions.ts";
 import { CloudError } from "../cloud/cloud-error.ts";
 import { LIMITS } from "../limits.ts";
 import { done, PartBroken, type Step, TAGS, waiting } from "../resources/part.ts";
@@ -6,8 +7,6 @@ import type { JobSpec } from "./job.ts";
 import { attendProgram } from "./programs.ts";
 import { stillRunning, unknownOutcome } from "./report.ts";
 import type { Transport } from "./transport.ts";
-
-export const SSM_DOCUMENT = "AWS-RunShellScript";
 
 /** The most that the document allows. The operation's own time limit comes first. */
 const EXECUTION_SECONDS = 48 * 60 * 60;

@@ -5,16 +5,19 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { App, Stack } from "aws-cdk-lib";
 import { Match, Template } from "aws-cdk-lib/assertions";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { Vpc } from "aws-cdk-lib/aws-ec2";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Hearth } from "../../infra/hearth.ts";
 import { EC2_CHANGE_ACTIONS, EC2_CREATE_ACTIONS } from "../../shared/cloud/actions.ts";
+import { startSshServer } from "../support/ssh-server.ts";
 import { batchOf, objectCreated } from "../uploads/events.ts";
 import { startStandIns } from "./stand-ins.ts";
 
 const run = promisify(execFile);
-const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume", "Upload"];
+const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume", "Upload", "HostWorker"];
 let folder: string;
 let template: Template;
+let optedIn: Template;
 
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "hearth-"));
@@ -24,6 +27,11 @@ beforeAll(async () => {
   new Hearth(stack, "Hearth", { install: "blue", bundles: join(folder, "functions") });
   // This throws on a dependency cycle, and on whatever the CDK's validation rules find.
   template = Template.fromStack(stack);
+
+  const other = new Stack(new App({ outdir: join(folder, "other.out"), context }), "Test");
+  const hostNetwork = { vpc: new Vpc(other, "Vpc") };
+  new Hearth(other, "Hearth", { install: "blue", bundles: join(folder, "functions"), hostNetwork, runCommand: true });
+  optedIn = Template.fromStack(other);
 }, 180_000);
 
 afterAll(() => rm(folder, { recursive: true }));
@@ -36,11 +44,11 @@ function resource(type, id) {
 }
 
 /** A Lambda's policy, with one action and one resource in each row. */
-function rights(lambda) {
+function rights(lambda, from = template) {
   // What does not fit in a role's own policy, the CDK moves to managed ones.
   const policies = Object.entries({
-    ...template.findResources("AWS::IAM::Policy"),
-    ...template.findResources("AWS::IAM::ManagedPolicy"),
+    ...from.findResources("AWS::IAM::Policy"),
+    ...from.findResources("AWS::IAM::ManagedPolicy"),
   });
   const statements = policies.flatMap(([id, { Properties }]) =>
     id.startsWith(`Hearth${lambda}Role`) ? Properties.PolicyDocument.Statement : [],
@@ -58,9 +66,9 @@ const conditions = (action, type) =>
     .map((right) => right.Condition?.StringEquals);
 
 describe("the template", () => {
-  test("has five Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
-    expect(LAMBDAS.map((id) => resource("AWS::Lambda::Function", id).Timeout)).toEqual([29, 120, 30, 120, 60]);
-    template.resourceCountIs("AWS::Lambda::Function", 5);
+  test("has six Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
+    expect(LAMBDAS.map((id) => resource("AWS::Lambda::Function", id).Timeout)).toEqual([29, 120, 30, 120, 60, 12]);
+    template.resourceCountIs("AWS::Lambda::Function", 6);
     template.allResourcesProperties("AWS::Lambda::Function", {
       Runtime: "nodejs24.x",
       Architectures: ["arm64"],
@@ -170,7 +178,7 @@ describe("the policies", () => {
     expect(holders(/^events:/)).toEqual(["Api", "Schedule", "Resume", "Upload"]);
     expect(holders(/^sqs:/)).toEqual(["Upload"]);
     expect(holders(/^iam:|\*/)).toEqual([]);
-    expect(LAMBDAS.filter((id) => !rights(id).some(({ Effect }) => Effect === "Deny"))).toEqual(["Api"]);
+    expect(LAMBDAS.filter((id) => !rights(id).some(({ Effect }) => Effect === "Deny"))).toEqual(["Api", "HostWorker"]);
   });
 
   test("ask for the install's tag on whatever a call creates or changes, and on nothing that it only refers to", () => {
@@ -192,6 +200,38 @@ describe("the policies", () => {
   });
 });
 
+describe("hosts", () => {
+  test("are reached by a Lambda that can only log, and that only the cloud worker invokes", () => {
+    expect(rights("HostWorker").map(({ action }) => action)).toEqual(["logs:CreateLogStream", "logs:PutLogEvents"]);
+    expect(resource("AWS::Lambda::Function", "HostWorker").Environment).toBeUndefined();
+    const invokes = (id) => rights(id).some(({ action, on }) => /^lambda:/.test(action) && on.includes("HostWorker"));
+    expect(LAMBDAS.filter(invokes)).toEqual(["CloudWorker"]);
+    expect(rights("CloudWorker").map(({ action }) => action)).not.toContain("ssm:SendCommand");
+  });
+
+  test("in a VPC give that Lambda's code no more rights", () => {
+    const inVpc = optedIn.findResources("AWS::Lambda::Function", { Properties: { VpcConfig: Match.anyValue() } });
+    expect(Object.keys(inVpc)).toEqual([expect.stringContaining("HostWorker")]);
+    const onEc2 = (effect) =>
+      rights("HostWorker", optedIn).flatMap(({ action, Effect }) =>
+        Effect === effect && /^ec2/.test(action) ? action : [],
+      );
+    expect(onEc2("Allow")).toContain("ec2:CreateNetworkInterface");
+    expect(onEc2("Deny")).toEqual(onEc2("Allow"));
+  });
+
+  test("take commands only if tagged, and only one role can be passed to them", () => {
+    const granted = (name) => LAMBDAS.flatMap((id) => rights(id, optedIn)).filter(({ action }) => action === name);
+    expect(granted("iam:PassRole").map(({ on }) => on)).toEqual([expect.stringContaining("RunCommandRole")]);
+    expect(granted("ssm:SendCommand").map(({ on, Condition }) => [on.match(/\w+\/[\w*-]+/)[0], Condition])).toEqual([
+      ["document/AWS-RunShellScript", undefined],
+      ["instance/*", { StringEquals: { "ssm:resourceTag/hearth:install": "blue" } }],
+    ]);
+    const Environment = { Variables: { HEARTH_INSTANCE_PROFILE: { Ref: Match.stringLikeRegexp("Profile") } } };
+    optedIn.resourcePropertiesCountIs("AWS::Lambda::Function", { Environment }, 4);
+  });
+});
+
 // The lazy chunks are loaded too, since one invocation does not reach them all.
 const INVOKE = `
   import { readdirSync } from "node:fs";
@@ -208,6 +248,7 @@ test("the synthesized bundles take a stack from its request to its first call to
     HEARTH_TABLE: table,
     HEARTH_BUCKET: "blobs",
     HEARTH_KEY: "key",
+    HEARTH_HOST_WORKER: "host-worker",
     HEARTH_UPLOADS: "uploads",
     HEARTH_STATE_MACHINE: "arn:aws:states:us-east-1:123456789012:stateMachine:machine",
   };
@@ -216,7 +257,7 @@ test("the synthesized bundles take a stack from its request to its first call to
   async function invoke(id, event) {
     const { Code, Environment } = resource("AWS::Lambda::Function", id);
     const cwd = join(folder, "cdk.out", `asset.${Code.S3Key.replace(".zip", "")}`);
-    const variables = Object.keys(Environment.Variables).map((name) => [name, values[name]]);
+    const variables = Object.keys(Environment?.Variables ?? {}).map((name) => [name, values[name]]);
     const env = { ...environment, ...Object.fromEntries(variables) };
     const { stdout } = await run(process.execPath, ["--input-type=module", "-e", INVOKE, JSON.stringify(event)], {
       cwd,
@@ -253,6 +294,11 @@ test("the synthesized bundles take a stack from its request to its first call to
   expect(round.next).toBe("work");
   await invoke("CloudWorker", round.batches[0]);
   expect(Object.values(inputsOf("AllocateAddress")[0])).toEqual(expect.arrayContaining(["hearth:install", "blue"]));
+
+  const ssh = await startSshServer();
+  onTestFinished(ssh.close);
+  const reply = await invoke("HostWorker", { action: "learn-key", address: "127.0.0.1", port: ssh.port });
+  expect(reply).toEqual({ state: "refused", reason: expect.stringContaining("loopback") });
 
   const upload = objectCreated({ key: "admin/two.yaml", version: "v1", size: 28, sequencer: "1" });
   expect(await invoke("Upload", batchOf(upload))).toEqual({ batchItemFailures: [] });
