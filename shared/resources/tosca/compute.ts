@@ -65,7 +65,7 @@ async function connect(instance: Instance, port: Port, isPublic: boolean): Promi
   if (!isPublic) return { port, nic };
   const wayOut = wayOutOf(context, nic.subnet);
   if (!wayOut) {
-    const message = `A public endpoint, or SSH from Hearth, needs a subnet with a route to an internet gateway, and ${nic.subnet.id} has none. Bind a Port on a Network that has one.`;
+    const message = `A public endpoint, or SSH from Hearth, needs a subnet with a route to an internet gateway, and ${nic.subnet.id} has none. Bind a Port on a Network with a cidr, or name another vpc in the profile.`;
     throw context.invalid("NoGateway", message, ["endpoints"]);
   }
   const externalIp = giveElasticIp(context, "public address", nic, { yields: false, needs: wayOut.partIds });

@@ -1,9 +1,8 @@
+import { magnitude, UNITS } from "../../dialects/tosca/scalar-units.ts";
 import { isUnknown, type Unknown } from "../../template/unknown.ts";
 import { EMPTY_MAP, isMap, kindOf, type Value, type ValueMap } from "../../template/value.ts";
 import type { Context, PropertyPath } from "../context.ts";
 import type { NodeProperties } from "./node-schema.ts";
-
-const MIB = 2 ** 20;
 
 /** The properties of a node, a capability or a relationship, of which EC2 carries out some. */
 export class Settings<Name extends string> {
@@ -44,7 +43,9 @@ export class Settings<Name extends string> {
 
   /** A size, rounded up to whole MiB. */
   mebibytes(name: Name): number | Unknown | undefined {
-    return this.parsed(name, 'a size such as "4 GB"', (text) => Math.ceil(bytesOf(text) / MIB));
+    return this.parsed(name, 'a size such as "4 GB"', (text) =>
+      Math.ceil((magnitude("size", text) ?? Number.NaN) / UNITS.size.MiB),
+    );
   }
 
   /** A size, rounded up to whole GiB. */
@@ -77,9 +78,4 @@ export function capabilityOf<const Name extends string>(
   names: readonly Name[],
 ): Settings<Name> {
   return new Settings(context, node.capabilities.get(capability), ["capabilities", capability], names);
-}
-
-function bytesOf(text: string): number {
-  const [, amount, prefix = "", binary] = /^\s*([\d.]+)\s*([kmgt]?)(i?)b\s*$/i.exec(text) ?? [];
-  return Number(amount) * (binary ? 1024 : 1000) ** ["", "k", "m", "g", "t"].indexOf(prefix.toLowerCase());
 }

@@ -47,7 +47,7 @@ async function newVolume({ context, tags }: Instance, settings: StorageSettings)
     zone: { value: undefined, path: [] },
     snapshot: { value: settings.text("snapshot_id"), path: settings.at("snapshot_id") },
     // Any size serves a rehearsal that does not know it yet.
-    gib: isUnknown(size) ? 1 : size,
+    gib: isUnknown(size) ? 1 : size || undefined,
     sizePath: settings.at("size"),
     type: undefined,
     tags,
@@ -62,6 +62,7 @@ export function disksOf(context: Context, node: NodeProperties): Disk[] {
     const { target, note: volumes, properties, path } = disk;
     const settings = new Settings(context, properties, [...path, "properties"], ["device", "location"]);
     settings.ignore("location", "The volume is attached, but not formatted or mounted. Do that in an operation.");
+    if (node.count > 0) refuseSecondHolder(context, disk);
     if (volumes.length < node.count) {
       const message = `A volume attaches to one instance, and "${target}" has ${volumes.length} for ${node.count} instances, so the last ${node.count - volumes.length} get none. Give both nodes the same count.`;
       context.warn("TooFewVolumes", message, path);
@@ -74,6 +75,16 @@ export function disksOf(context: Context, node: NodeProperties): Disk[] {
     }
     return { ...disk, device };
   });
+}
+
+function refuseSecondHolder(context: Context, { target, note: [volume], path }: Related<readonly Volume[]>): void {
+  if (!volume || volume.multiAttach) return;
+  const subject = `holders of ${JSON.stringify([...context.path.slice(0, -1), target])}`;
+  context.foresee(subject, context.name);
+  const [holder = context.name] = context.foreseen(subject);
+  if (holder === context.name) return;
+  const message = `"${target}" is attached to "${holder}" too, and an EBS volume attaches to one instance. Give each Compute a BlockStorage of its own.`;
+  throw context.unsupported(message, path);
 }
 
 /** Each instance gets the volume of the same number. */
