@@ -38,6 +38,8 @@ export const LIMITS = {
   /** Ancestors of one TOSCA type. */
   inheritanceDepth: 100,
   importedFiles: 200,
+  /** Properties, operations and the like that all types and templates take over from their types. */
+  inheritedEntries: 1_000_000,
   /** Entries in one typed value, with the defaults of its data type filled in. */
   typedValues: 1_000_000,
   /** Nodes tried for all the requirements that do not name one. */

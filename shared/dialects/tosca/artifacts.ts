@@ -14,6 +14,7 @@ export function readArtifacts(
   owner: string,
   scope: FileScope,
 ): Map<string, FileName> {
+  scope.spend(inherited?.size ?? 0);
   const artifacts = new Map(inherited);
   for (const [name, written] of entriesOf(section, `The artifacts of ${within(owner)}`, scope.problems)) {
     const file = readArtifact(written, `The artifact "${name}" of ${within(owner)}`, scope);

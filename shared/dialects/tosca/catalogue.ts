@@ -1,4 +1,5 @@
-import type { Problems } from "../../template/diagnostics.ts";
+import { LIMITS } from "../../limits.ts";
+import { type Problems, TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { isMap } from "../../template/value.ts";
 import { checkKeys, field } from "../shape.ts";
@@ -32,6 +33,7 @@ export class Catalogue {
   private readonly checks: (() => void)[] = [];
   private readonly declared: { kind: keyof Types; name: string; file: SourceFile }[] = [];
   private isReadingUnused = false;
+  private entriesTaken = 0;
 
   private readonly types: Types = {
     data: kindOfType("data", buildDataType),
@@ -56,8 +58,15 @@ export class Catalogue {
   scopeOf({ key, namespace }: SourceFile): FileScope {
     const { problems, types } = this;
     const later = (check: () => void): void => void this.checks.push(check);
-    return { problems, types, dataTypes: types.data, file: key, namespace, isCall, later };
+    return { problems, types, dataTypes: types.data, file: key, namespace, isCall, later, spend: this.spend };
   }
+
+  private readonly spend = (entries: number): void => {
+    this.entriesTaken += entries;
+    if (this.entriesTaken <= LIMITS.inheritedEntries) return;
+    const limit = `the limit of ${LIMITS.inheritedEntries} properties, operations and other entries`;
+    throw new TemplateError("LimitExceeded", `Together, the types and templates inherit more than ${limit}.`);
+  };
 
   /** Reads the types that the topology did not use. A library's faults in those are only warnings. */
   finish(): void {
@@ -73,11 +82,19 @@ export class Catalogue {
     this.checks.length = 0;
   }
 
-  private declare(kind: keyof Types, file: SourceFile): void {
+  private declare(listed: keyof Types, file: SourceFile): void {
     const { namespace } = file;
-    const section = `${kind}_types`;
+    const section = `${listed}_types`;
     const scope = (): FileScope => (this.isReadingUnused ? forgiving(this.scopeOf(file)) : this.scopeOf(file));
     for (const [written, body] of entriesOf(field(file.body, section), `The section "${section}"`, this.problems)) {
+      const kind = kindOfParent(body) ?? listed;
+      if (kind !== listed) {
+        this.problems.warn(
+          "MisplacedType",
+          `"${written}" is read as a ${kind} type. Move it to ${kind}_types.`,
+          body.at,
+        );
+      }
       const name = namespace === undefined ? written : `${namespace}:${written}`;
       const prefixed = namespace === undefined ? [] : [`${namespace}.${written}`, written];
       const builtIn = file.origin === "built-in" ? shortNames(written) : [];
@@ -85,6 +102,20 @@ export class Catalogue {
       this.declared.push({ kind, name, file });
     }
   }
+}
+
+const KINDS_BY_PREFIX: ReadonlyMap<string, keyof Types> = new Map([
+  ["datatypes", "data"],
+  ["capabilities", "capability"],
+  ["interfaces", "interface"],
+  ["relationships", "relationship"],
+  ["nodes", "node"],
+]);
+
+/** A type is of its parent's kind, whichever section it is listed in. */
+function kindOfParent({ value }: Document): keyof Types | undefined {
+  const parent = isMap(value) ? value.get("derived_from") : undefined;
+  return typeof parent === "string" ? KINDS_BY_PREFIX.get(/^tosca\.(\w+)\./.exec(parent)?.[1] ?? "") : undefined;
 }
 
 function kindOfType<T extends Derived>(

@@ -2,7 +2,7 @@ import type { Document } from "../../template/document.ts";
 import { isMap, type ValueMap } from "../../template/value.ts";
 import { asOptionalMap, field, warnOfKeys } from "../shape.ts";
 import { NO_DEFINITIONS, readDefinitions } from "../typed/definitions.ts";
-import { type Derived, type Draft, derivesFrom, type Hierarchy } from "../typed/hierarchy.ts";
+import type { Derived, Draft, Hierarchy } from "../typed/hierarchy.ts";
 import { entriesOf, itemsOf, namedItemsOf, textOf, within } from "../typed/lists.ts";
 import { readArtifacts } from "./artifacts.ts";
 import { readInterfaceDefinitions } from "./interface-types.ts";
@@ -47,6 +47,7 @@ export function buildRelationshipType(draft: Draft<RelationshipType>, scope: Fil
 export function buildNodeType(draft: Draft<NodeType>, scope: FileScope): NodeType {
   const { subject, body, parent } = draft;
   const of = `of ${within(subject)}`;
+  if (parent) scope.spend(parent.capabilities.size + parent.requirements.size + parent.artifacts.size);
   const capabilities = new Map(parent?.capabilities);
   for (const [name, written] of entriesOf(field(body, "capabilities"), `The capabilities ${of}`, scope.problems)) {
     const capability = readCapability(written, capabilities.get(name), `The capability "${name}" ${of}`, scope);
@@ -113,12 +114,7 @@ function readCapability(
   const type =
     reference.value === null && inherited ? inherited : scope.types.capability.find(reference, subject, scope);
   if (!type) return undefined;
-  // Restating an ancestor, as a type written for 1.0 does with `host`, changes nothing.
-  const parent = inherited && derivesFrom(inherited, type) ? inherited : type;
-  if (inherited && !derivesFrom(parent, inherited)) {
-    const message = `${subject} changes its inherited type from ${inherited.name} to the unrelated ${type.name}.`;
-    scope.problems.warn("UnrelatedCapability", message, reference.at);
-  }
+  const parent = type.name === inherited?.name ? inherited : type;
   return {
     ...buildCapabilityType({ name: parent.name, lineage: parent.lineage, subject, body, parent, scope }, scope),
     occurrences: readOccurrences(body, subject, scope) ?? inherited?.occurrences,

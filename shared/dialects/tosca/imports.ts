@@ -33,6 +33,10 @@ export function readMinorVersion(file: Document<ValueMap>, problems: Problems): 
   const written = typeof value === "string" ? value : "";
   const minor = VERSIONS.indexOf(written.replace(/(?<=_1_\d)_0$/, ""));
   if (minor >= 0) return minor;
+  if (/^tosca_simple_profile_for_nfv_1_0(?:_0)?$/.test(written)) {
+    problems.warn("NotCarriedOut", `${written} is read as ${VERSIONS[0]}. The NFV types are not built in.`, at);
+    return 0;
+  }
   const fault = written ? `The version "${written}" is not known.` : "tosca_definitions_version must name a version.";
   problems.error("UnknownVersion", `${fault} Use one of: ${VERSIONS.join(", ")}.`, at);
   return undefined;

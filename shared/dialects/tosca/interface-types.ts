@@ -47,7 +47,7 @@ export function operationsOf(body: Document<ValueMap>, subject: string, scope: F
   return [...fields(body).filter(([key]) => !NOT_OPERATIONS.has(key)), ...nested];
 }
 
-/** Applies what is written over what is inherited, but leaves the inputs to the caller, since their form depends on the level. */
+/** Applies what is written over what is inherited. The inputs are left as written: their form depends on the level. */
 export function readOperation(
   written: Document,
   inherited: Omit<Operation, "inputs"> | undefined,
@@ -105,6 +105,7 @@ function extend(
   subject: string,
   scope: FileScope,
 ): InterfaceBody {
+  scope.spend(base?.operations.size ?? 0);
   const operations = new Map(base?.operations);
   for (const [name, written] of operationsOf(body, subject, scope)) {
     const owner = `The operation "${name}" of ${within(subject)}`;
@@ -128,6 +129,7 @@ export function readInterfaceDefinitions(
   owner: string,
   scope: FileScope,
 ): InterfaceDefinitions {
+  scope.spend(inherited?.size ?? 0);
   const interfaces = new Map(inherited);
   for (const [key, written] of entriesOf(section, `The interfaces of ${within(owner)}`, scope.problems)) {
     const subject = `The interface "${key}" of ${within(owner)}`;

@@ -6,7 +6,8 @@ import { untyped } from "../typed/definitions.ts";
 import { entriesOf, within } from "../typed/lists.ts";
 import type { Definitions } from "../typed/model.ts";
 import { interfaceName, operationsOf, readOperation } from "./interface-types.ts";
-import type { FileScope, InterfaceDefinition } from "./scope.ts";
+import { CONFIGURE, STANDARD } from "./normative.ts";
+import { type FileScope, forgiving, type InterfaceDefinition } from "./scope.ts";
 import { type Assignment, fillSlot } from "./slots.ts";
 import type { Interfaces, Operation, Slot } from "./topology.ts";
 
@@ -49,7 +50,12 @@ function assignInterface(
     scope.problems.error("UnknownOperation", `${subject} has no operation "${name}".${advice}`, operation.at);
   }
   const sections = bodies.map((body) => field(body, "inputs"));
-  const shared = assignInputs(definition.inputs, sections, subject, bodies.at(-1)?.at ?? at, scope);
+  const site = bodies.at(-1)?.at ?? at;
+  const shared = assignInputs(definition.inputs, sections, subject, site, scope);
+  // Published types declare inputs on all of Standard that their templates set for one operation, or for none.
+  const isNormative = [STANDARD, CONFIGURE].includes(definition.type?.name ?? "");
+  reportMissing(definition.inputs, shared, subject, site, isNormative ? forgiving(scope) : scope);
+  scope.spend(1 + definition.operations.size * (1 + shared.size));
   const operations = new Map<string, Operation>();
   for (const [name, inherited] of definition.operations) {
     const owner = `The operation "${name}" of ${within(subject)}`;
@@ -59,7 +65,9 @@ function assignInterface(
       operation = read;
       return read.inputs;
     });
-    const own = assignInputs(inherited.inputs, inputs, owner, assigned.get(name)?.at(-1)?.at ?? at, scope);
+    const place = assigned.get(name)?.at(-1)?.at ?? at;
+    const own = assignInputs(inherited.inputs, inputs, owner, place, scope);
+    reportMissing(inherited.inputs, own, owner, place, scope);
     operations.set(name, { ...operation, inputs: new Map([...shared, ...own]) });
   }
   return operations;
@@ -77,11 +85,20 @@ function assignInputs(
   const slots = new Map<string, Slot>();
   for (const name of new Set([...definitions.keys(), ...values.keys()])) {
     const definition = definitions.get(name) ?? untyped(at);
-    const slot = fillSlot(definition, values.get(name), `The input "${name}" of ${within(owner)}`, at, scope);
-    if (!slot.value && definition.required !== false) {
-      scope.problems.error("MissingOperationInput", `${owner} needs a value for the input "${name}".`, at);
-    }
-    slots.set(name, slot);
+    slots.set(name, fillSlot(definition, values.get(name), `The input "${name}" of ${within(owner)}`, at, scope));
   }
   return slots;
+}
+
+function reportMissing(
+  definitions: Definitions,
+  slots: ReadonlyMap<string, Slot>,
+  owner: string,
+  at: Site,
+  { problems }: FileScope,
+): void {
+  for (const [name, { type, required }] of definitions) {
+    if (!type || required === false || slots.get(name)?.value) continue;
+    problems.error("MissingOperationInput", `${owner} needs a value for the input "${name}".`, at);
+  }
 }

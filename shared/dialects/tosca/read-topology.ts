@@ -29,6 +29,16 @@ export function readTopology(entry: Document<ValueMap>, bundle: Bundle, problems
   const main: SourceFile = { key: bundle.templateName, origin: "entry", body: entry, namespace: undefined };
   const files = minorVersion === undefined ? undefined : readFiles(main, bundle, problems);
   if (minorVersion === undefined || !files) return undefined;
+  const read = problems.attempt(entry.at, () => applyTypes(main, files, problems));
+  return read && { minorVersion, ...read };
+}
+
+function applyTypes(
+  main: SourceFile,
+  files: readonly SourceFile[],
+  problems: Problems,
+): Omit<Topology, "minorVersion"> | undefined {
+  const entry = main.body;
   const catalogue = new Catalogue(files, problems);
   const scope = catalogue.scopeOf(main);
   const body = asOptionalMap(field(entry, "topology_template"), SUBJECT, problems);
@@ -41,7 +51,7 @@ export function readTopology(entry: Document<ValueMap>, bundle: Bundle, problems
   for (const file of files) if (file.origin === "import") checkImportedTopology(file, catalogue.scopeOf(file));
   catalogue.finish();
   const description = [entry, body].map(({ value }) => value.get("description")).find((one) => typeof one === "string");
-  return graph && { minorVersion, description: description ?? "", inputs, outputs, ...graph };
+  return graph && { description: description ?? "", inputs, outputs, ...graph };
 }
 
 function checkImportedTopology({ body }: SourceFile, scope: FileScope): void {

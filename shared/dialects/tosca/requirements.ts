@@ -9,7 +9,7 @@ import { assignInterfaces } from "./interfaces.ts";
 import { readNodeFilter } from "./node-filter.ts";
 import type { CapabilityDefinition, FileScope, RelationshipType, RequirementDefinition } from "./scope.ts";
 import { readEntity } from "./slots.ts";
-import { type NodeTemplate, RELATIONSHIP_KEYS, type Template, type Templates } from "./templates.ts";
+import { ENTITY_KEYS, type NodeTemplate, type Template, type Templates } from "./templates.ts";
 import type { Node, Relationship } from "./topology.ts";
 
 const KEYS = ["node", "capability", "relationship", "node_filter", "occurrences", "description"];
@@ -44,13 +44,16 @@ export class Matcher {
     const written = body ? namedItemsOf(field(body, "requirements"), subject, problems) : [];
     const relationships: Relationship[] = [];
     const dangling: { name: string; at: Site }[] = [];
+    const counts = new Map<string, number>();
+    this.scope.spend(source.type.requirements.size);
     for (const [name, requirement] of written) {
+      counts.set(name, (counts.get(name) ?? 0) + 1);
       const outcome = problems.attempt(requirement.at, () => this.meet(source, name, requirement));
       if (outcome === "dangling") dangling.push({ name, at: requirement.at });
       else if (outcome) relationships.push(outcome);
     }
     for (const [name, definition] of source.type.requirements) {
-      const count = written.filter(([key]) => key === name).length;
+      const count = counts.get(name) ?? 0;
       const assumed = count === 0 && problems.attempt(source.at, () => this.assumeHost(source, name, definition));
       if (assumed) relationships.push(assumed);
       else this.checkCount(source, name, count, definition);
@@ -139,7 +142,7 @@ export class Matcher {
     const types = scope.types.relationship;
     const subject = `The relationship of ${within(owner)}`;
     const body = longForm(written, "type", subject, scope);
-    checkKeys(body, RELATIONSHIP_KEYS, subject, scope.problems);
+    checkKeys(body, ENTITY_KEYS, subject, scope.problems);
     const reference = field(body, "type");
     if (typeof reference.value === "string" && this.relationships.has(reference.value)) {
       const template = this.relationships.get(reference.value);

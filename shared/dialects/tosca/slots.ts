@@ -16,6 +16,7 @@ export function fillSlot(
   at: Site,
   scope: Scope,
 ): Slot {
+  scope.spend(1);
   const isSet = assigned !== undefined && assigned.value !== null;
   return {
     at: assigned?.at ?? at,
@@ -41,6 +42,7 @@ export interface Assignment {
 
 export function readEntity(assignment: Assignment, scope: Scope): Entity {
   const { name, subject, written, type, at, missing } = assignment;
+  scope.spend(1);
   const properties = assign(assignment, "properties", "property", type.properties, scope);
   for (const [property, { required }] of type.properties) {
     if (!missing || required === false || properties.get(property)?.value) continue;

@@ -22,7 +22,8 @@ export interface NodeTemplate extends Template<NodeType> {
   readonly node: Omit<Node, "relationships" | "dangling">;
 }
 
-export const RELATIONSHIP_KEYS = ["type", "description", "metadata", "properties", "attributes", "interfaces", "copy"];
+export const ENTITY_KEYS = ["type", "description", "metadata", "properties", "attributes", "interfaces"];
+const RELATIONSHIP_KEYS = [...ENTITY_KEYS, "copy"];
 const IDLE_NODE_KEYS = ["directives", "node_filter"];
 const NODE_KEYS = [...RELATIONSHIP_KEYS, "requirements", "capabilities", "artifacts", ...IDLE_NODE_KEYS];
 

@@ -39,6 +39,7 @@ export function readDefinitions(
   scope: Scope,
 ): Definitions {
   if (section.value === null) return inherited;
+  scope.spend(inherited.size);
   const definitions = new Map(inherited);
   for (const [name, written] of entriesOf(section, `The ${noun} section of ${within(owner)}`, scope.problems)) {
     const subject = `The ${noun} "${name}" of ${within(owner)}`;

@@ -53,6 +53,8 @@ export interface Scope {
   readonly namespace: string | undefined;
   readonly dataTypes: Hierarchy<DataType>;
   isCall(value: Value): boolean;
+  /** Counts entries that are taken over from a type. Throws TemplateError once there are too many. */
+  spend(entries: number): void;
   /** Puts off a check until no type is half read. */
   later(check: () => void): void;
 }
