@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { LIMITS } from "../shared/limits.ts";
@@ -27,9 +28,9 @@ export class FileReader {
     return text;
   }
 
-  async readIfPresent(path: string): Promise<string | undefined> {
+  async readIfPresent(path: string, ifText = false): Promise<string | undefined> {
     const bytes = await bytesOf(path, this.bytesLeft);
-    if (!bytes) return undefined;
+    if (!bytes || (ifText && !isUtf8(bytes))) return undefined;
     this.bytesLeft -= bytes.length;
     if (this.bytesLeft < 0) {
       const limit = `${LIMITS.requestBytes / 2 ** 20} MB`;

@@ -77,8 +77,8 @@ async function readSources(
     given.get(key) ??
     (isAbsolute(file) || isAbsolute(key) ? resolve(folder, key) : relative(".", resolve(folder, key)));
   const wanted = roots.map(({ path, role }) => ({ key: keyOf(path), role }));
-  const texts = await pack(wanted, (key) =>
-    given.has(key) ? reader.read(pathOf(key)) : reader.readIfPresent(pathOf(key)),
+  const texts = await pack(wanted, (key, ifText) =>
+    given.has(key) ? reader.read(pathOf(key)) : reader.readIfPresent(pathOf(key), ifText),
   );
 
   const prefix = pathFromCommonRoot(folder, texts.keys());

@@ -6,6 +6,7 @@ import type { ValueMap } from "../template/value.ts";
 import { VERSION_KEYS } from "./heat/all-versions.ts";
 import { compileHeat } from "./heat/program.ts";
 import { hint, readMapDocument } from "./shape.ts";
+import { compileTosca } from "./tosca/program.ts";
 
 interface Dialect {
   /** The top-level key that marks a template as this dialect's. */
@@ -13,7 +14,10 @@ interface Dialect {
   compile(entry: Document<ValueMap>, bundle: Bundle, problems: Problems): Program | undefined;
 }
 
-const DIALECTS: readonly Dialect[] = VERSION_KEYS.map((key) => ({ key, compile: compileHeat }));
+const DIALECTS: readonly Dialect[] = [
+  ...VERSION_KEYS.map((key) => ({ key, compile: compileHeat })),
+  { key: "tosca_definitions_version", compile: compileTosca },
+];
 
 /** Undefined, with the reason reported, if the entry template cannot be read at all. */
 export function compile(bundle: Bundle, problems: Problems): Program | undefined {

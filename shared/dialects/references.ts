@@ -3,19 +3,31 @@ import { readDocument } from "../template/document.ts";
 import { isList, isMap, type Value, type ValueMap } from "../template/value.ts";
 import { CFN_VERSIONS } from "./cfn/versions.ts";
 import { namesTemplate, registryBase, resolveKey } from "./files.ts";
+import { candidateKeys } from "./tosca/package.ts";
+import { importedNames, packagedNames } from "./tosca/references.ts";
 
 export interface FileReference {
   /** Resolved against the key of the file that names it. An absolute path or a URL is left as written. */
   readonly key: string;
-  readonly role: "template" | "data";
+  /** "definitions" is a file that a TOSCA document imports, and "asset" its script or artifact, which may be binary. */
+  readonly role: "template" | "definitions" | "data" | "asset";
 }
 
 type Found = (name: string, role: FileReference["role"]) => void;
 
-/** The files that a document names, each once. None if it cannot be read, which compiling it will explain. */
-export function referencedFiles(text: string, key: string, role: "template" | "environment"): FileReference[] {
+/**
+ * The files that a document names, each once. None if it cannot be read, which compiling it will explain. `entry` is the
+ * key of the entry template.
+ */
+export function referencedFiles(
+  text: string,
+  key: string,
+  role: "template" | "definitions" | "environment",
+  entry = key,
+): FileReference[] {
   const document = readDocument(text, key, new Problems())?.value;
   if (!isMap(document)) return [];
+  if (role === "definitions" || document.has("tosca_definitions_version")) return toscaReferences(document, key, entry);
   const references = new Map<string, FileReference>();
   const registry = document.get("resource_registry") ?? null;
   const base = role === "environment" && isMap(registry) ? registryBase(registry, key) : key;
@@ -26,6 +38,13 @@ export function referencedFiles(text: string, key: string, role: "template" | "e
   if (role === "template") searchTemplate(document, typeKeys(document), found);
   else searchRegistry(registry, found);
   return [...references.values()];
+}
+
+/** A TOSCA name may stand for one of several keys, so each is listed. */
+function toscaReferences(document: ValueMap, from: string, entry: string): FileReference[] {
+  const references = (names: string[], role: FileReference["role"]): FileReference[] =>
+    Array.from(new Set(names.flatMap((name) => candidateKeys(name, from, entry))), (key) => ({ key, role }));
+  return [...references(importedNames(document), "definitions"), ...references(packagedNames(document), "asset")];
 }
 
 /** A CFN template has HOT's key too, in the definition of a group's members. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { LIMITS } from "../limits.ts";
 import type { Bundle } from "./bundle.ts";
 import { type Diagnostic, Problems, Refusal } from "./diagnostics.ts";
@@ -80,10 +81,11 @@ function withoutWrapping(zip: Zip): Zip {
 function textReader(zip: Zip, name: string): ReadFile {
   const texts = new Map<string, string>();
   let total = 0;
-  return async (path) => {
+  return async (path, ifText) => {
     const unpack = zip.get(path);
     if (unpack && !texts.has(path)) {
       const bytes = await unpack();
+      if (ifText && !isUtf8(bytes)) return undefined;
       total += bytes.length;
       if (total > LIMITS.requestBytes)
         throw tooLarge(name, `With "${path}", the files in use are`, LIMITS.requestBytes);

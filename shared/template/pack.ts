@@ -1,16 +1,16 @@
-import { referencedFiles } from "../dialects/references.ts";
+import { type FileReference, referencedFiles } from "../dialects/references.ts";
 
 export interface WantedFile {
   readonly key: string;
-  readonly role: "template" | "environment" | "data";
+  readonly role: FileReference["role"] | "environment";
 }
 
-/** A file's text, or undefined if there is no such file. It throws once too much has been read. */
-export type ReadFile = (key: string) => Promise<string | undefined>;
+/** A file's text. Undefined if there is none, or with `ifText` if it is not text. Throws once too much has been read. */
+export type ReadFile = (key: string, ifText?: boolean) => Promise<string | undefined>;
 
 /**
  * The text of `roots` and of every file that they name, however indirectly, by key. A missing file or a URL is left
- * out, so that the compiler reports it at the line that names it.
+ * out, so that the compiler reports it at the line that names it. The entry template comes first.
  */
 export async function pack(roots: readonly WantedFile[], read: ReadFile): Promise<Map<string, string>> {
   const files = new Map<string, string>();
@@ -21,11 +21,11 @@ export async function pack(roots: readonly WantedFile[], read: ReadFile): Promis
     const visit = `${role} ${key}`;
     if (visited.has(visit) || key.includes("://")) continue;
     visited.add(visit);
-    const text = files.get(key) ?? (await read(key));
+    const text = files.get(key) ?? (await read(key, role === "asset"));
     if (text === undefined) continue;
     files.set(key, text);
-    if (role === "data") continue;
-    for (const reference of referencedFiles(text, key, role)) queue.push(reference);
+    if (role === "data" || role === "asset") continue;
+    for (const reference of referencedFiles(text, key, role, roots[0]?.key)) queue.push(reference);
   }
   return files;
 }

@@ -3,7 +3,7 @@ import type { Bundle } from "../../template/bundle.ts";
 import { Problems } from "../../template/diagnostics.ts";
 import { readDocument } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
-import { EMPTY_MAP, isMap, type Value } from "../../template/value.ts";
+import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../template/value.ts";
 import { VERSIONS } from "./all-versions.ts";
 
 interface Declaration {
@@ -36,6 +36,7 @@ export class Declarations {
 
 function declaredIn(template: Value): [string, Declaration][] {
   if (!isMap(template)) return [];
+  if (template.has("tosca_definitions_version")) return toscaInputs(template);
   const dialect = VERSIONS.find(({ key }) => template.has(key))?.dialect;
   if (!dialect) return [];
   const section = template.get(dialect.spell("parameters"));
@@ -44,4 +45,11 @@ function declaredIn(template: Value): [string, Declaration][] {
     const type = dialect.parameterTypes.get(toText(body.get(dialect.spell("type")) ?? "")) ?? "string";
     return [name, { type, hidden: dialect.isHidden(body) }];
   });
+}
+
+/** Only the whole topology tells which inputs feed a password, so an environment shows none of them. */
+function toscaInputs(template: ValueMap): [string, Declaration][] {
+  const topology = template.get("topology_template");
+  const inputs = isMap(topology) ? topology.get("inputs") : undefined;
+  return Array.from(isMap(inputs) ? inputs.keys() : [], (name) => [name, { type: "string", hidden: true }]);
 }

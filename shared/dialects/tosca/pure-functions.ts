@@ -41,7 +41,9 @@ function token([text = null, separators, index]: ValueList): Value {
 }
 
 function select([value = null, ...path]: ValueList): Value {
-  return selectPath(value, path) ?? null;
+  const found = value === null ? null : selectPath(value, path);
+  if (found === undefined) throw new TemplateError("UnknownEntry", "The value has no such key or index.");
+  return found;
 }
 
 function asText(value: Value): string {
