@@ -114,6 +114,11 @@ ${nodes(`a: {type: T, properties: {p: ${value}}}`)}`).errors;
     expect([errors(good), errors(bad)]).toEqual([[], ["ConstraintViolated"]]);
   });
 
+  test("a capability's property outside `properties` is warned of", () => {
+    const { all } = read(nodes("a: {type: Compute, capabilities: {host: {num_cpus: 2}}}"));
+    expect(all).toMatchObject([{ severity: "warning", message: expect.stringContaining("Move it under") }]);
+  });
+
   test("a size is the same in any unit", () => {
     const same = (n) => magnitude("size", `${n / 1000} GB`) === magnitude("size", `${n}MB`);
     fc.assert(fc.property(fc.nat(1e7), same), { seed: 1 });

@@ -1,6 +1,6 @@
 import type { Document } from "../../template/document.ts";
 import type { ValueMap } from "../../template/value.ts";
-import { asMap, asOptionalMap, checkKeys, field, hint } from "../shape.ts";
+import { asMap, asOptionalMap, checkKeys, field, hint, warnOfKeys } from "../shape.ts";
 import type { Hierarchy } from "../typed/hierarchy.ts";
 import { entriesOf, within } from "../typed/lists.ts";
 import { readArtifacts } from "./artifacts.ts";
@@ -99,7 +99,7 @@ function readCapabilities(template: Template<NodeType>, scope: FileScope): Map<s
       const subject = `The capability "${name}" ${of}`;
       if (capabilities.has(name)) {
         const body = asOptionalMap(written, subject, problems);
-        checkKeys(body, ["properties", "attributes", "occurrences"], subject, problems, (key) =>
+        warnOfKeys(body, ["properties", "attributes", "occurrences"], subject, problems, (key) =>
           capabilities.get(name)?.properties.has(key) ? ' Move it under "properties".' : undefined,
         );
         if (body.value.has("occurrences")) warnIgnored(`The key "occurrences" of ${within(subject)}`, body.at, scope);
