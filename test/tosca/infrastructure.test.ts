@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { admitted, groupsOf, instanceOf } from "../resources/templates.ts";
 import { expectCleanDelete, idsOf, succeeds } from "../support/cloud.ts";
 import { onMoto, PROFILE, World } from "../support/world.ts";
@@ -209,4 +209,13 @@ test.each([
   const { status, json } = await preview(topology(nodes));
   expect(status).toBe(400);
   expect(json.error.message).toContain(advice);
+});
+
+test.skipIf(onMoto)("a Compute gets the install's instance profile", async () => {
+  Object.assign(world.host.ports, { instanceProfile: "hosts" });
+  onTestFinished(() => void Object.assign(world.host.ports, { instanceProfile: undefined }));
+  await succeeds(world.create("managed", topology({ vm: compute() })));
+  const [vm] = await running();
+  expect(vm.IamInstanceProfile.Arn).toMatch(/:instance-profile\/hosts$/);
+  await expectCleanDelete(world, "managed");
 });
