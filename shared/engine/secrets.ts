@@ -1,3 +1,4 @@
+import { storedType } from "../resources/registry.ts";
 import { isList, isMap, type Value, type ValueMap } from "../template/value.ts";
 import type { Ledger } from "./ledger.ts";
 import type { ResourceRecord, StackRecord } from "./state.ts";
@@ -14,12 +15,11 @@ export function maskEntries(values: ValueMap, secret: readonly string[]): ValueM
 
 /** Takes a resource's secrets out of a message that others wrote, such as an error from AWS. */
 export function maskText(ledger: Ledger, record: ResourceRecord, text: string): string {
-  return [
-    ...maskable(record.properties, record.secretProperties),
-    ...parameterSecrets(ledger.stacks.require(record.stackId)),
-  ]
+  const schema = storedType(record.implementation)?.properties;
+  const secret = record.secretProperties.filter((name) => !schema?.[name]?.quotable);
+  return [...maskable(record.properties, secret), ...parameterSecrets(ledger.stacks.require(record.stackId))]
     .sort((a, b) => b.length - a.length)
-    .reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+    .reduce((masked, one) => masked.replaceAll(one, MASK), text);
 }
 
 export function parameterSecrets({ parameters, secretParameters }: StackRecord): string[] {

@@ -17,6 +17,8 @@ export interface PropertyOptions<T> {
   /** The name of a constraint that needs no cloud: ip_addr, net_cidr, ip_or_cidr, mac_addr. */
   readonly format?: string;
   readonly secret?: boolean;
+  /** Messages name things by what it holds. If a secret goes into it, they mask that secret and not all the rest. */
+  readonly quotable?: boolean;
   /** How EC2 differs, and the way round. A value other than the default gets this as a warning. */
   readonly approximated?: string;
   /** Why EC2 cannot do it, and the way round. A value other than the default is refused with this. */

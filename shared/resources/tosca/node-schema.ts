@@ -60,8 +60,8 @@ export const NODE_PROPERTIES = {
     }),
     update,
   ),
-  install: list("In the order that they run.", operation, update),
-  uninstall: list("In the order that they run.", operation, update),
+  install: list("In the order that they run.", operation, { quotable: true, ...update }),
+  uninstall: list("In the order that they run.", operation, { quotable: true, ...update }),
   // Apart from the rest, so that they are masked without hiding it.
   ssh: map('The late `ssh.*` settings of each operation that has any, under "install N" or "uninstall N".', {
     secret: true,
