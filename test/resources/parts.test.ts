@@ -120,7 +120,7 @@ test("converging changes nothing that matches, and under another stack only the 
       .map(({ input }) => input.Resources[0].split("-")[0])
       .sort()
       .join(" "),
-  ).toBe("ami ami eipalloc eni eni i igw rtb sg snap snap snap subnet vol vol vpc");
+  ).toBe("ami ami eipalloc eni eni i igw key pg rtb sg snap snap snap subnet vol vol vpc");
   expect(await changes()).toEqual([]);
 });
 
