@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { type Context, createContext, Script } from "node:vm";
 import { LIMITS } from "../limits.ts";
 import { TemplateError } from "./diagnostics.ts";
+import { processorTime, withinProcessorTime } from "./processor-time.ts";
 
 // Patterns are met deep in constraints, functions and the registry, none of which knows of the request.
 const request = new AsyncLocalStorage<{ spent: number }>();
@@ -18,27 +18,21 @@ export function timed<T>(work: () => T): T {
     const limit = `the limit of ${LIMITS.requestPatternMilliseconds} ms`;
     throw new TemplateError("LimitExceeded", `Together, the patterns of this request ran past ${limit}.`);
   }
-  const start = performance.now();
+  const start = processorTime();
   try {
     return work();
   } finally {
-    account.spent += performance.now() - start;
+    account.spent += processorTime() - start;
   }
 }
 
-const RUN_WORK = new Script("work()");
-let context: Context | undefined;
-
-/** Throws TemplateError if `work` runs too long. A script's timeout is the only way to interrupt a match. */
+/** Throws TemplateError if `work` runs too long, or out of stack. */
 export function interruptible<T>(source: string, work: () => T): T {
-  context ??= createContext();
-  context.work = work;
+  const message = `The pattern ${source} ran past the limit of ${LIMITS.patternMilliseconds} ms. Simplify it.`;
+  const tooSlow = (): Error => new TemplateError("LimitExceeded", message);
   try {
-    return RUN_WORK.runInContext(context, { timeout: LIMITS.patternMilliseconds });
+    return withinProcessorTime(LIMITS.patternMilliseconds, work, tooSlow);
   } catch {
-    const limit = `the limit of ${LIMITS.patternMilliseconds} ms`;
-    throw new TemplateError("LimitExceeded", `The pattern ${source} ran past ${limit}. Simplify it.`);
-  } finally {
-    context.work = undefined;
+    throw tooSlow();
   }
 }

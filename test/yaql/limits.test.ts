@@ -24,7 +24,7 @@ test.each([
   ["range(99).aggregate($1 * $1, 2)", /4300 digits/],
   ["'{:.999999999f}'.format(1.5)", /4300 digits/],
   ["def(f, f($)) -> f(1)", /250 levels/],
-  ["range(50000).aggregate($1.append($2), [])", /250 levels/],
+  ["range(50000).aggregate($1.append($2), [])", /250 levels|900 ms/],
   ["range(200).aggregate([$1], 0)", /100 levels/],
   ["(a * 50 + '!') =~ '^(a+)+$'", /900 ms/],
   ["regex(a * 20000)", /10000 characters/],

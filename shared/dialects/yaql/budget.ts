@@ -1,31 +1,27 @@
-import { type Context, createContext, Script } from "node:vm";
 import { LIMITS } from "../../limits.ts";
+import { withinProcessorTime } from "../../template/processor-time.ts";
 import { limitExceeded } from "./errors.ts";
 
 const BYTES_PER_ITEM = 8;
 const CHARACTERS_PER_STEP = 64;
 const INTEGER_BOUND = 10n ** BigInt(LIMITS.integerDigits);
-const RUN_WORK = new Script("work()");
 
-let timer: Context | undefined;
 // Evaluation is synchronous and never nested, so one account serves every expression in turn.
 let used = { steps: 0, bytes: 0, depth: 0 };
 
 /** Steps and bytes stop a runaway at the same point on every machine. The clock stops what they miss: backtracking. */
 export function withinBudget<T>(work: () => T): T {
-  used = { steps: 0, bytes: 0, depth: 0 };
-  timer ??= createContext();
-  timer.work = work;
+  const afresh = (): T => {
+    used = { steps: 0, bytes: 0, depth: 0 };
+    return work();
+  };
   try {
-    return RUN_WORK.runInContext(timer, { timeout: LIMITS.yaqlMilliseconds, displayErrors: false });
+    return withinProcessorTime(LIMITS.yaqlMilliseconds, afresh, () =>
+      limitExceeded("The expression", LIMITS.yaqlMilliseconds, "ms"),
+    );
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") {
-      throw limitExceeded("The expression", LIMITS.yaqlMilliseconds, "ms");
-    }
     // A loop can stack lists or lazy sequences on one another without any call being nested.
     throw error instanceof RangeError && error.message.includes("call stack") ? tooDeep() : error;
-  } finally {
-    timer.work = undefined;
   }
 }
 
