@@ -78,9 +78,9 @@ export class Account {
     row.settlesAt === undefined ? undefined : "changing",
     row.state === "pending" || row.state === "running" ? row.type : undefined,
   ]);
-  readonly volumes = this.#table<rows.VolumeRow>("vol", "volume", "InvalidVolume", (row) => [
-    row.attachment?.instanceId,
-  ]);
+  readonly volumes = this.#table<rows.VolumeRow>("vol", "volume", "InvalidVolume", (row) =>
+    (row.attachments ?? []).map((one) => one.instanceId),
+  );
   readonly rootVolumeTasks = this.#table<rows.RootVolumeTaskRow>(
     "replacevol",
     "task",

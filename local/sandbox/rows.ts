@@ -113,7 +113,14 @@ export interface VolumeRow extends Row {
   readonly modifiedAt?: readonly number[];
   readonly encrypted: boolean;
   readonly snapshotId?: string;
-  readonly attachment?: { readonly instanceId: string; readonly device: string; readonly deleteOnTermination: boolean };
+  readonly multiAttach?: boolean;
+  readonly attachments?: readonly VolumeAttachmentRow[];
+}
+
+export interface VolumeAttachmentRow {
+  readonly instanceId: string;
+  readonly device: string;
+  readonly deleteOnTermination: boolean;
 }
 
 export interface RootVolumeTaskRow extends Row {

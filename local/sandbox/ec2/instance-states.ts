@@ -6,6 +6,7 @@ import type { InstanceRow } from "../rows.ts";
 import { INSTANCE_TYPES } from "./instance-types.ts";
 import { removeInterface } from "./network-interfaces.ts";
 import { refreshAutomaticIp } from "./public-ips.ts";
+import { setAttachment } from "./volumes.ts";
 
 const CODES = { pending: 0, running: 16, "shutting-down": 32, terminated: 48, stopping: 64, stopped: 80 };
 const PASSING = {
@@ -59,9 +60,10 @@ function releaseDevices(account: Account, instanceId: string): void {
     if (attachment?.deleteOnTermination) removeInterface(account, id);
     else account.interfaces.update(id, { attachment: undefined });
   }
-  for (const { id, attachment } of account.volumes.under(instanceId)) {
-    if (attachment?.deleteOnTermination) account.volumes.delete(id);
-    else account.volumes.update(id, { attachment: undefined });
+  for (const volume of account.volumes.under(instanceId)) {
+    const [attachment, another] = volume.attachments ?? [];
+    if (attachment?.deleteOnTermination && !another) account.volumes.delete(volume.id);
+    else setAttachment(account, volume, instanceId);
   }
 }
 

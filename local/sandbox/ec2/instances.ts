@@ -18,7 +18,7 @@ import { interfaceView } from "./interface-view.ts";
 import { soleInterface } from "./network-interfaces.ts";
 import { groupsForInterface } from "./security-groups.ts";
 import { tagsOf } from "./tags.ts";
-import { volumeAt } from "./volumes.ts";
+import { attachmentTo, setAttachment, volumeAt } from "./volumes.ts";
 
 const MOST_USER_DATA_BYTES = 16_384;
 
@@ -43,10 +43,13 @@ function primaryInterface(account: Account, instance: InstanceRow): InterfaceRow
 }
 
 function disksOf(account: Account, instance: InstanceRow): InstanceBlockDeviceMapping[] {
-  return account.volumes.under(instance.id).map(({ id, attachment }) => ({
-    DeviceName: attachment?.device,
-    Ebs: { VolumeId: id, Status: "attached", DeleteOnTermination: attachment?.deleteOnTermination },
-  }));
+  return account.volumes.under(instance.id).map((volume) => {
+    const { device, deleteOnTermination } = attachmentTo(volume, instance.id) ?? {};
+    return {
+      DeviceName: device,
+      Ebs: { VolumeId: volume.id, Status: "attached", DeleteOnTermination: deleteOnTermination },
+    };
+  });
 }
 
 function dnsNames(account: Account, nic: NetworkInterface | undefined): Instance {
@@ -158,9 +161,7 @@ export const instanceActions = {
       for (const { DeviceName: device, Ebs } of BlockDeviceMappings ?? []) {
         const volume =
           volumeAt(account, id, device) ?? refuse("InvalidInstanceAttributeValue", `No device is mapped at ${device}`);
-        account.volumes.update(volume.id, {
-          attachment: { instanceId: id, device, deleteOnTermination: Ebs.DeleteOnTermination },
-        });
+        setAttachment(account, volume, id, { device, deleteOnTermination: Ebs.DeleteOnTermination });
       }
       if (Groups) {
         const nic = soleInterface(account, id);

@@ -1,5 +1,4 @@
 import type { ReplaceRootVolumeTask } from "@aws-sdk/client-ec2";
-import { z } from "zod";
 import type { Account } from "../account.ts";
 import { action, createOnce, type Fields, flag, integer, text } from "../action.ts";
 import { invalidValue, missing, refuse } from "../aws-error.ts";
@@ -8,7 +7,16 @@ import { describe, type Filters, ids, paged } from "./describe.ts";
 import { imageById } from "./images.ts";
 import { requireState } from "./instance-states.ts";
 import { tagged, tagsFor } from "./tags.ts";
-import { checkStorage, isDeviceName, snapshotGib, volumeAt, volumeType, volumeView } from "./volumes.ts";
+import {
+  attachmentTo,
+  checkStorage,
+  isDeviceName,
+  setAttachment,
+  snapshotGib,
+  volumeAt,
+  volumeType,
+  volumeView,
+} from "./volumes.ts";
 import { checkZone } from "./zones.ts";
 
 const MODIFICATIONS = { most: 4, withinMs: 24 * 3_600_000 };
@@ -21,7 +29,7 @@ const newVolume = {
   SnapshotId: text.optional(),
   Encrypted: flag.default(false),
   KmsKeyId: text.optional(),
-  MultiAttachEnabled: z.literal(false, "the sandbox attaches a volume to one instance").optional(),
+  MultiAttachEnabled: flag.default(false),
   ClientToken: text.optional(),
   ...tagged,
 };
@@ -43,7 +51,11 @@ function createVolume(account: Account, input: Fields<typeof newVolume>): Volume
   if (least && size < least) invalidValue("size", size, `The snapshot needs ${least} GiB.`);
   if (input.KmsKeyId && !encrypted) refuse("InvalidParameterDependency", "KmsKeyId requires Encrypted to be set.");
   checkStorage({ type, size, iops });
-  return account.volumes.add({ zone, size, type, iops, encrypted, snapshotId, tags: tagsFor(input, "volume") });
+  const { MultiAttachEnabled: multiAttach } = input;
+  if (multiAttach && !type.startsWith("io"))
+    refuse("InvalidParameterCombination", "Multi-Attach is for io1 and io2 volumes only.");
+  const tags = tagsFor(input, "volume");
+  return account.volumes.add({ zone, size, type, iops, encrypted, snapshotId, multiAttach, tags });
 }
 
 function replaceRoot(account: Account, input: Fields<typeof newTask>): RootVolumeTaskRow {
@@ -54,7 +66,7 @@ function replaceRoot(account: Account, input: Fields<typeof newTask>): RootVolum
     invalidValue("imageId", image.id, "It must have the architecture of the instance.");
   const old = volumeAt(account, instance.id, instance.rootDevice) ?? missing("root volume");
   if (input.DeleteReplacedRootVolume) account.volumes.delete(old.id);
-  else account.volumes.update(old.id, { attachment: undefined });
+  else setAttachment(account, old, instance.id);
   account.volumes.add({ ...old, size: Math.max(old.size, image.rootGib), snapshotId: image.snapshotId, tags: [] });
   account.instances.update(instance.id, { imageId: image.id });
   const endsAt = account.now() + account.behaviour.bootMs;
@@ -96,24 +108,27 @@ export const volumeChangeActions = {
     const { VolumeId, InstanceId: instanceId, Device: device } = input;
     const [volume, instance] = [account.volumes.get(VolumeId), account.instances.get(instanceId)];
     requireState(instance, "running", "stopped");
-    if (volume.attachment) refuse("VolumeInUse", `${VolumeId} is already attached to an instance`);
+    if (volume.multiAttach ? attachmentTo(volume, instanceId) : volume.attachments?.length)
+      refuse("VolumeInUse", `${VolumeId} is already attached to an instance`);
     if (volume.zone !== instance.zone)
       refuse("InvalidVolume.ZoneMismatch", `The volume '${VolumeId}' is not in the zone of instance '${instanceId}'`);
     if (!isDeviceName(device)) invalidValue("unixDevice", device, "It is not a valid EBS device name.");
     if (volumeAt(account, instanceId, device)) invalidValue("unixDevice", device, "It is already in use.");
-    account.volumes.update(VolumeId, { attachment: { instanceId, device, deleteOnTermination: false } });
+    setAttachment(account, volume, instanceId, { device, deleteOnTermination: false });
     return { ...input, State: "attaching" as const };
   }),
 
   DetachVolume: action({ VolumeId: text, InstanceId: text.optional(), Force: flag.optional() }, (account, input) => {
-    const { id, attachment } = account.volumes.get(input.VolumeId);
-    if (!attachment) refuse("IncorrectState", `Volume '${id}' is in the 'available' state.`);
-    const instance = account.instances.get(attachment.instanceId);
-    if ((input.InstanceId ?? instance.id) !== instance.id)
-      refuse("InvalidAttachment.NotFound", `The volume ${id} is not attached to instance ${input.InstanceId}`);
+    const volume = account.volumes.get(input.VolumeId);
+    const { id, attachments: [first] = [] } = volume;
+    if (!first) refuse("IncorrectState", `Volume '${id}' is in the 'available' state.`);
+    const instanceId = input.InstanceId ?? (volume.multiAttach ? missing("instanceId") : first.instanceId);
+    const attachment = attachmentTo(volume, instanceId);
+    if (!attachment) refuse("InvalidAttachment.NotFound", `The volume ${id} is not attached to instance ${instanceId}`);
+    const instance = account.instances.get(instanceId);
     if (attachment.device === instance.rootDevice && instance.state !== "stopped")
       refuse("IncorrectState", `Unable to detach root volume '${id}' from instance '${instance.id}'`);
-    account.volumes.update(id, { attachment: undefined });
+    setAttachment(account, volume, instanceId);
     return { VolumeId: id, State: "detaching" as const };
   }),
 

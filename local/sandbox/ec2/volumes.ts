@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Account } from "../account.ts";
 import { action, flag, integer, text } from "../action.ts";
 import { invalidValue, missing, refuse } from "../aws-error.ts";
-import type { InstanceRow, VolumeRow } from "../rows.ts";
+import type { InstanceRow, VolumeAttachmentRow, VolumeRow } from "../rows.ts";
 import { IMAGES } from "../stock-images.ts";
 import type { Tag } from "../table.ts";
 import { describe, type Filters, ids, paged } from "./describe.ts";
@@ -52,21 +52,40 @@ export function isDeviceName(device: string): boolean {
 }
 
 export function volumeAt(account: Account, instanceId: string, device: string): VolumeRow | undefined {
-  return account.volumes.under(instanceId).find((volume) => volume.attachment?.device === device);
+  return account.volumes.under(instanceId).find((volume) => attachmentTo(volume, instanceId)?.device === device);
+}
+
+export function attachmentTo(volume: VolumeRow, instanceId: string): VolumeAttachmentRow | undefined {
+  return volume.attachments?.find((one) => one.instanceId === instanceId);
+}
+
+/** Without `attachment`, this detaches the volume from the instance. */
+export function setAttachment(
+  account: Account,
+  volume: VolumeRow,
+  instanceId: string,
+  attachment?: Omit<VolumeAttachmentRow, "instanceId">,
+): void {
+  const others = (volume.attachments ?? []).filter((one) => one.instanceId !== instanceId);
+  account.volumes.update(volume.id, { attachments: attachment ? [...others, { instanceId, ...attachment }] : others });
+}
+
+function stateOf({ attachments }: VolumeRow): "in-use" | "available" {
+  return attachments?.length ? "in-use" : "available";
 }
 
 const filters: Filters<VolumeRow> = {
   "volume-id": (volume) => volume.id,
-  "attachment.instance-id": (volume) => volume.attachment?.instanceId,
-  "attachment.device": (volume) => volume.attachment?.device,
+  "attachment.instance-id": (volume) => volume.attachments?.map((one) => one.instanceId),
+  "attachment.device": (volume) => volume.attachments?.map((one) => one.device),
   "availability-zone": (volume) => volume.zone,
   "volume-type": (volume) => volume.type,
   size: (volume) => volume.size,
-  status: (volume) => (volume.attachment ? "in-use" : "available"),
+  status: stateOf,
 };
 
 export function volumeView(volume: VolumeRow): Volume {
-  const { id: VolumeId, attachment } = volume;
+  const { id: VolumeId, attachments = [] } = volume;
   return {
     VolumeId,
     Size: volume.size,
@@ -76,18 +95,15 @@ export function volumeView(volume: VolumeRow): Volume {
     SnapshotId: volume.snapshotId ?? "",
     AvailabilityZone: volume.zone,
     CreateTime: new Date(volume.createdAt),
-    State: attachment ? "in-use" : "available",
-    Attachments: attachment
-      ? [
-          {
-            VolumeId,
-            InstanceId: attachment.instanceId,
-            Device: attachment.device,
-            DeleteOnTermination: attachment.deleteOnTermination,
-            State: "attached",
-          },
-        ]
-      : [],
+    State: stateOf(volume),
+    MultiAttachEnabled: volume.multiAttach ?? false,
+    Attachments: attachments.map(({ instanceId, device, deleteOnTermination }) => ({
+      VolumeId,
+      InstanceId: instanceId,
+      Device: device,
+      DeleteOnTermination: deleteOnTermination,
+      State: "attached",
+    })),
     Tags: tagsOf(volume),
   };
 }
@@ -137,8 +153,8 @@ function addVolume(
     );
   }
   checkStorage({ type, size, iops: Ebs.Iops });
-  const attachment = { instanceId: instance.id, device, deleteOnTermination: DeleteOnTermination };
-  account.volumes.add({ zone: instance.zone, size, type, iops: Ebs.Iops, encrypted, snapshotId, attachment, tags });
+  const attachments = [{ instanceId: instance.id, device, deleteOnTermination: DeleteOnTermination }];
+  account.volumes.add({ zone: instance.zone, size, type, iops: Ebs.Iops, encrypted, snapshotId, attachments, tags });
 }
 
 export function snapshotGib(account: Account, id: string): number {
@@ -152,7 +168,7 @@ export const volumeActions = {
   }),
 
   DeleteVolume: action({ VolumeId: text }, (account, { VolumeId }) => {
-    const { attachment } = account.volumes.get(VolumeId);
+    const [attachment] = account.volumes.get(VolumeId).attachments ?? [];
     if (attachment) refuse("VolumeInUse", `Volume ${VolumeId} is currently attached to ${attachment.instanceId}`);
     account.volumes.delete(VolumeId);
     return {};
