@@ -45,17 +45,23 @@ export async function actPass(run: Run, act: Act): Promise<boolean> {
 
 /** A stack's check names all that has drifted, not just the first. */
 export function summariseDrift({ ledger }: Run): void {
-  const drifted = ledger.resources
-    .all()
-    .filter(({ uid, nestedStackId }) => !nestedStackId && ledger.visits.get(uid)?.state === "failed");
-  if (drifted.length === 0) return;
-  const findings = drifted.map((record) => `resources.${ledger.pathOf(record).join(".resources.")}: ${record.reason}`);
+  const findings = ledger.resources.all().flatMap((record) => {
+    const hasDrifted = !record.nestedStackId && ledger.visits.get(record.uid)?.state === "failed";
+    if (!hasDrifted && !wasNeverMade(record)) return [];
+    const reason = hasDrifted ? record.reason : "It was never made.";
+    return `resources.${ledger.pathOf(record).join(".resources.")}: ${reason}`;
+  });
+  if (findings.length === 0) return;
   ledger.patchOperation({ failure: undefined });
   failOperation(ledger, `The cloud differs from the stack; an update repairs it. ${findings.join(" ")}`);
 }
 
 function exists({ retired, physicalId }: ResourceRecord): boolean {
   return !retired && physicalId !== undefined;
+}
+
+function wasNeverMade({ retired, physicalId, action, status }: ResourceRecord): boolean {
+  return !retired && physicalId === undefined && (action === "INIT" || status === "FAILED");
 }
 
 function begin({ ledger }: Run, { uid, nestedStackId }: ResourceRecord, action: Act): void {

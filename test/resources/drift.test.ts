@@ -3,7 +3,7 @@ import { expectCleanDelete, idsOf, replaced, succeeds } from "../support/cloud.t
 import { resourcesOf } from "../support/history.ts";
 import { web } from "../support/templates.ts";
 import { onMoto, startWorld } from "../support/world.ts";
-import { admitted, deploy, instanceOf, interfaceOf } from "./templates.ts";
+import { admitted, deploy, hot, instanceOf, interfaceOf, server } from "./templates.ts";
 
 const open = (port) => [{ IpProtocol: "tcp", FromPort: port, ToPort: port, IpRanges: [{ CidrIp: "0.0.0.0/0" }] }];
 
@@ -99,4 +99,14 @@ test("what is deleted by hand is named by check, and made again by the next upda
   expect(await findings()).toMatchObject({ port: expect.stringContaining(ids.port) });
   expect(await repair()).toEqual(["port", "server"]);
   await expectCleanDelete(world, "s");
+});
+
+test("a check names the resources that a failed create never made", async () => {
+  const world = await startWorld();
+  const first = { type: "OS::Heat::TestResource", properties: { fail: true } };
+  await world.create("s", hot({ first, second: { ...server(), depends_on: "first" } }));
+  expect(await world.act("s", "check")).toMatchObject({
+    stack_status: "CHECK_FAILED",
+    stack_status_reason: expect.stringContaining("resources.second: It was never made."),
+  });
 });
