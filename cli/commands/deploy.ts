@@ -25,10 +25,11 @@ export async function deploy(name: string, file: string, options: DeployOptions)
         address: await create(api, name, packed, settingsIn(options, packed)),
         doing: "Creating",
         goal: /^CREATE_COMPLETE$/,
+        losesData: false,
       };
   const nextStep = (status: string): string =>
     status === "ROLLBACK_COMPLETE"
-      ? "the changes were undone. Fix the cause and deploy again."
+      ? `the changes were undone${begun.losesData ? ", but a rollback does not bring back data that the update had already destroyed" : ""}. Fix the cause and deploy again.`
       : `fix the cause and deploy again${existing ? "" : `, or run "hearth destroy ${name}" to remove what was made`}.`;
   await report(api, { ...begun, showsOutputs: true, nextStep }, options);
 }
@@ -53,7 +54,7 @@ async function update(
   address: StackAddress,
   packed: Packed,
   options: DeployOptions,
-): Promise<Omit<Operation, "nextStep">> {
+): Promise<Omit<Operation, "nextStep"> & { readonly losesData: boolean }> {
   const { bundle, sources } = packed;
   const plan = await explainRefusal(api.planUpdate(address, bundle), sources, UNCHANGED);
   const terminal = options.json ? stderr : stdout;
@@ -73,7 +74,7 @@ async function update(
   const tags = settings.tags ?? (await api.stack(address, { withOutputs: false })).tags ?? [];
   const after = await api.lastEventId(address);
   await explainRefusal(api.update(address, bundle, { ...settings, tags }, destroyData), sources, UNCHANGED);
-  return { address, after, doing: "Updating", goal: /^UPDATE_COMPLETE$/ };
+  return { address, after, doing: "Updating", goal: /^UPDATE_COMPLETE$/, losesData };
 }
 
 /** The command line beats an archive's hearth.yaml. */

@@ -174,6 +174,18 @@ resources:
   expect(code).toBe(1);
 });
 
+test("a rollback does not claim to have undone a loss of data", async () => {
+  const template = (image, fail) =>
+    hot(`
+resources:
+  vm: {type: OS::Nova::Server, properties: {image: ${image}, flavor: m1.tiny}}
+  last: {type: OS::Heat::TestResource, depends_on: vm, properties: {fail: ${fail}}}`);
+  const run = project("rebuilt", { "one.yaml": template("debian-12", false), "two.yaml": template("debian-13", true) });
+  await run("deploy app one.yaml");
+  const { stderr } = await run("deploy app two.yaml --yes --destroy-data --rollback");
+  expect(stderr).toContain("does not bring back data");
+});
+
 test("a stack is suspended, resumed and checked", async () => {
   const run = project("paused", { "echo.yaml": ECHO });
   await run("deploy app echo.yaml");
