@@ -15,6 +15,11 @@ export function canBackUp(part: PartRecord): boolean {
   );
 }
 
+/** What goes with a part even though it is backed up. */
+export function notBackedUp({ kind, spec }: PartRecord): readonly string[] {
+  return partKind(kind).notBackedUp?.(spec) ?? [];
+}
+
 export function startBackup(ledger: Ledger, source: PartRecord, owner: string): PartRecord | undefined {
   const kind = partKind(source.kind).backup;
   if (!kind || source.id === undefined) return undefined;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { partKind, storedType } from "../resources/registry.ts";
 import { holdsUnknown } from "../template/unknown.ts";
 import { EMPTY_MAP, identical, type Value } from "../template/value.ts";
+import { notBackedUp } from "./backups.ts";
 import type { Ledger } from "./ledger.ts";
 import { dataLostBy, describePart } from "./parts.ts";
 import { changedProperties, replacingProperties } from "./property-changes.ts";
@@ -152,6 +153,7 @@ function partChanges(
   for (const old of olds.filter(({ id }) => id !== undefined)) {
     const now = news.find(({ uid }) => uid === old.uid);
     const [name, how] = [describePart(old), spared.get(old.uid)];
+    if (how && how !== "kept") dataLost.push(...notBackedUp(old).map((data) => `${data} of ${name}`));
     if (how)
       notes.push({
         text: how === "kept" ? `The ${name} is left in place.` : `A snapshot of ${name} is kept.`,

@@ -3,7 +3,7 @@ import type { EnsureOptions } from "../resources/context.ts";
 import type { PartKind } from "../resources/part.ts";
 import { partKind } from "../resources/registry.ts";
 import { UNKNOWN, unknown } from "../template/unknown.ts";
-import { backupToRestore, canBackUp, takeFinalBackup } from "./backups.ts";
+import { backupToRestore, canBackUp, notBackedUp, takeFinalBackup } from "./backups.ts";
 import type { Ledger } from "./ledger.ts";
 import { addPart } from "./records.ts";
 import type { Rehearsal } from "./run.ts";
@@ -117,7 +117,7 @@ export class Parts {
     }
     if (isBackedUp && !takeFinalBackup(ledger, part, owner, this.ownedBy.get(ledger.operation.id))) return;
     // The plan was checked, but it cannot see past a value that was not known yet.
-    if (!isBackedUp && ledger.operation.keepData && losesData(part)) {
+    if (ledger.operation.keepData && (isBackedUp ? notBackedUp(part).length > 0 : losesData(part))) {
       const error = `Deleting ${describePart(part)} would destroy data. Repeat the update with consent to that.`;
       ledger.parts.patch(part.uid, { outcome: { action: "delete", error } });
       return;

@@ -74,6 +74,8 @@ export interface PartKind<Spec = unknown, Made extends Facts = Facts> {
   claims?(spec: Spec): readonly string[];
   /** The data that is lost when it is deleted or, given `to`, updated: "the root disk". */
   dataLost?(spec: Spec, to?: Spec): readonly string[];
+  /** What of that its `backup` does not copy. */
+  notBackedUp?(spec: Spec): readonly string[];
   /** The facts that a rehearsal works with. `later` gives an unknown for one that only the cloud can tell. */
   assume(spec: Spec, later: (fact: string) => string): Made;
 

@@ -233,6 +233,52 @@ test.skipIf(onMoto)("slow instances, lag and lost replies leave no disk behind",
   await expectCleanDelete(slow, "s");
 });
 
+test("the plan names the mapped disks that the policy Snapshot does not copy, and they need consent", async () => {
+  const block_device_mapping = [{ device_name: "vdb", volume_size: 1, delete_on_termination: true }];
+  const template = (user_data, deletion_policy = "Snapshot") =>
+    hot({ vm: { ...server({ user_data, block_device_mapping }), deletion_policy } });
+  await deploy(world, template("one"));
+  const { vm } = await idsOf(world, "s");
+  const lost = `the disk /dev/sdf of instance ${vm}`;
+  expect((await preview(template("two"))).resource_changes.replaced[0].data_lost).toEqual([lost]);
+  const { json } = await world.call("PUT", world.path("s"), { template: template("two"), destroy_data: false });
+  expect(json.error.message).toContain(`would lose ${lost}`);
+  await succeeds(world.update("s", template("one", "Delete")));
+  await expectCleanDelete(world, "s");
+});
+
+test("a volume that another stack has attached gets a warning, and one that this stack has is moved", async () => {
+  const { VolumeId } = await world.ec2("CreateVolume", { Size: 1, AvailabilityZone: "us-east-1a" });
+  const attached = (user_data) => hot({ vm: server({ user_data }), link: attachment(ref("vm"), VolumeId) });
+  const mapped = hot(mapping({ volume_id: VolumeId }));
+  await deploy(world, attached("one"));
+  const { vm } = await idsOf(world, "s");
+  for (const template of [attached("one"), mapped]) {
+    const { json } = await world.call("POST", "/stacks/preview", { stack_name: "other", template });
+    expect(JSON.stringify(json)).toContain(`${VolumeId} is attached to ${vm}`);
+  }
+  expect(JSON.stringify(await preview(attached("two")))).not.toContain("VolumeInUse");
+  for (const template of [attached("two"), mapped, attached("three")]) await succeeds(world.update("s", template));
+  await succeeds(world.remove("s"));
+  await world.ec2("DeleteVolume", { VolumeId });
+  expect(await world.leftovers()).toEqual([]);
+});
+
+test.skipIf(onMoto)("a multi-attach volume stays with one server while the other is replaced", async () => {
+  const template = (user_data) =>
+    hot({
+      data: volume({ size: 4, volume_type: "io2", multiattach: true }),
+      x: server({ user_data }),
+      y: server({ block_device_mapping: [{ device_name: "vdc", volume_id: ref("data") }] }),
+      link: attachment(ref("x"), ref("data")),
+    });
+  await deploy(world, template("one"));
+  await succeeds(world.update("s", template("two")));
+  const { data, x, y } = await idsOf(world, "s");
+  expect((await volumeOf(data)).Attachments.map((one) => one.InstanceId).sort()).toEqual([x, y].sort());
+  await expectCleanDelete(world, "s");
+});
+
 const mapping = (entry) => ({ vm: server({ block_device_mapping: [{ device_name: "vdb", ...entry }] }) });
 const twice = { device_name: "vdb", volume_size: 1 };
 
@@ -242,6 +288,18 @@ test.each([
   ["an unknown volume", mapping({ volume_id: "vol-0123456789abcdef0" }), 'volumes: {"vol-0123456789abcdef0": vol-...}'],
   ["a bad device", mapping({ device_name: "nvme1n1", volume_size: 1 }), "/dev/vdb to /dev/vdz"],
   ["one device twice", { vm: server({ block_device_mapping: [twice, twice] }) }, "would be /dev/sdf"],
+  ["too large a disk", mapping({ volume_size: 100_000 }), "1 to 65536 GiB"],
+  ["too large a root disk", mapping({ device_name: "vda", volume_size: 100_000 }), "1 to 65536 GiB"],
+  [
+    "one volume mapped twice",
+    { v: volume(), vm: server({ block_device_mapping_v2: [{ volume_id: ref("v") }, { volume_id: ref("v") }] }) },
+    "has this volume already",
+  ],
+  [
+    "an attachment at a mapped device",
+    { ...mapping({ volume_size: 1 }), v: volume(), a: attachment(ref("vm"), ref("v"), "/dev/vdb") },
+    "a disk at /dev/sdf already",
+  ],
   ["an unknown snapshot", { v: volume({ snapshot_id: "gone" }) }, 'snapshots: {"gone": snap-...}'],
   ["an unknown server", { v: volume(), a: attachment("web", ref("v")) }, 'servers: {"web": i-...}'],
   ["a backup", { v: volume({ backup_id: "b" }) }, "Give a snapshot_id"],

@@ -40,6 +40,12 @@ export function deviceClaim(instanceId: string, device: string): string {
   return `the device ${slotOf(device)} of ${instanceId}`;
 }
 
+export function checkDeviceFree(context: Context, device: string, mapped: readonly string[], path: PropertyPath): void {
+  if (isUnknown(device) || !mapped.map(slotOf).includes(slotOf(device))) return;
+  const message = `The server's block device mapping has a disk at ${device} already. Name another device.`;
+  throw context.invalid("DeviceTaken", message, path);
+}
+
 function freeDevices(taken: readonly string[]): string[] {
   const slots = new Set(taken.map(slotOf));
   return DATA_DEVICES.filter((device) => !slots.has(slotOf(device)));

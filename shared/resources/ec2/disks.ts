@@ -1,4 +1,4 @@
-import { isUnknown } from "../../template/unknown.ts";
+import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import type { Context, PropertyPath } from "../context.ts";
 import { dataDevice, firstFreeDevice, slotOf } from "./devices.ts";
 import { type SnapshotView, snapshotLookup } from "./lookups/disks.ts";
@@ -6,6 +6,7 @@ import { flavorLookup } from "./lookups/flavor.ts";
 import { type Image, imageLookup } from "./lookups/image.ts";
 import { BOOT_IMAGE_DEVICE, bootImagePart } from "./parts/boot-image.ts";
 import { type InstanceDisks, type MappedVolume, type NewDisk, ONLY_ROOT } from "./parts/instance-disks.ts";
+import { checkSize } from "./volume-types.ts";
 import {
   ATTACHMENTS,
   checkSameZone,
@@ -15,6 +16,7 @@ import {
   sizeToHold,
   snapshotOfImage,
   type Volume,
+  warnIfInUse,
 } from "./volumes.ts";
 import { preferZones } from "./zone.ts";
 
@@ -48,6 +50,7 @@ export async function planDisks(context: Context, wishes: readonly DiskWish[], f
   if (secondRoot)
     throw context.invalid("SeveralRootDisks", "A server has only one disk to boot from.", secondRoot.path);
   const found = await context.each(wishes, async (wish) => ({ wish, ...(await sourceOf(context, wish)) }));
+  checkMappedOnce(context, found);
   const zones = found.flatMap(({ wish, volume }) => (volume ? { zone: volume.zone, path: wish.path } : []));
   const made: NewDisk[] = [];
   const volumes: MappedVolume[] = [];
@@ -115,7 +118,18 @@ function withDevices<Disk extends { wish: DiskWish }>(context: Context, disks: D
   });
 }
 
+function checkMappedOnce(context: Context, disks: readonly (Source & { wish: DiskWish })[]): void {
+  const seen = new Set<string>();
+  for (const { wish, volume } of disks) {
+    if (!volume || volume.id === UNKNOWN) continue;
+    if (seen.has(volume.id))
+      throw context.invalid("VolumeMappedTwice", "The server has this volume already, as another disk.", wish.path);
+    seen.add(volume.id);
+  }
+}
+
 function newDisk(context: Context, wish: DiskWish): InstanceDisks["root"] {
+  checkSize(context, wish.gib || undefined, wish.path);
   if (!wish.deleteOnTermination) {
     const message =
       "This disk stays in the account when the server is deleted or replaced, and is paid for until you delete it. Set it to be deleted on termination, or make it a volume resource.";
@@ -125,6 +139,7 @@ function newDisk(context: Context, wish: DiskWish): InstanceDisks["root"] {
 }
 
 function mappedVolume(context: Context, wish: DiskWish, volume: Volume): Omit<MappedVolume, "device"> {
+  warnIfInUse(context, volume, wish.path);
   if (wish.deleteOnTermination && volume.isOwn) {
     const message = "The volume is a resource of this stack, so it goes when that resource does, not with the server.";
     context.warn("VolumeOutlivesServer", message, wish.path);

@@ -36,9 +36,7 @@ export function isProvisioned(type: string): boolean {
 /** The EBS type that a template's name stands for, and a rate that the type takes. */
 export function storageFor(context: Context, { type: name, iops, gib }: StorageWish, path: PropertyPath): Storage {
   const type = typeCalled(context, name, path);
-  const [least, most] = SIZES.get(type) ?? [1, Number.POSITIVE_INFINITY];
-  if (gib !== undefined && (gib < least || gib > most))
-    throw context.invalid("InvalidVolumeSize", `A ${type} volume must have ${least} to ${most} GiB.`, path);
+  checkSize(context, gib, path, type);
   if (type === "gp3") return { type, iops: iops && Math.max(iops, GP3_BASELINE_IOPS) };
   if (isProvisioned(type)) {
     const usual = Math.min(GP3_BASELINE_IOPS, (gib ?? 0) * PROVISIONED.iopsPerGib);
@@ -47,6 +45,12 @@ export function storageFor(context: Context, { type: name, iops, gib }: StorageW
   if (iops && !isUnknown(type))
     context.warn("IopsIgnored", `A ${type} volume's rate cannot be set, so iops has no effect. Use gp3 or io2.`, path);
   return { type, iops: undefined };
+}
+
+export function checkSize(context: Context, gib: number | undefined, path: PropertyPath, type = DEFAULT_TYPE): void {
+  const [least, most] = SIZES.get(type) ?? [1, Number.POSITIVE_INFINITY];
+  if (gib !== undefined && (gib < least || gib > most))
+    throw context.invalid("InvalidVolumeSize", `A ${type} volume must have ${least} to ${most} GiB.`, path);
 }
 
 function typeCalled(context: Context, name: string | undefined, path: PropertyPath): string {

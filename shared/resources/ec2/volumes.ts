@@ -1,9 +1,9 @@
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import type { Context, PropertyPath, Topic } from "../context.ts";
-import { chooseDevice, dataDevice } from "./devices.ts";
+import { checkDeviceFree, chooseDevice, dataDevice } from "./devices.ts";
 import { type Attachment, type Host, hostLookup, type SnapshotView, volumeLookup } from "./lookups/disks.ts";
 import type { Image } from "./lookups/image.ts";
-import { volumeAttachmentPart } from "./parts/volume-attachment.ts";
+import { volumeAttachmentPart, volumeClaim } from "./parts/volume-attachment.ts";
 import { sourceSnapshotPart } from "./parts/volume-snapshot.ts";
 import { preferZones } from "./zone.ts";
 
@@ -16,6 +16,8 @@ export interface Volume {
   readonly image: Image | undefined;
   /** A resource of this stack decides when it is deleted. */
   readonly isOwn: boolean;
+  /** Where one that is not the stack's was found attached. */
+  readonly attachments?: readonly Attachment[];
 }
 
 // By the id of the volume or the instance.
@@ -33,8 +35,8 @@ export interface Given {
 export async function findVolume(context: Context, { value, path }: Given, lookup = volumeLookup): Promise<Volume> {
   const [own] = context.read(VOLUMES, value);
   if (own) return own;
-  const { id, zone, gib, multiAttach } = await context.lookup(lookup, value, path);
-  return { id, zone, gib, multiAttach, image: undefined, isOwn: false };
+  const { id, zone, gib, multiAttach, attachments } = await context.lookup(lookup, value, path);
+  return { id, zone, gib, multiAttach, image: undefined, isOwn: false, attachments };
 }
 
 /** A snapshot of a volume as it is now, to make something else from. */
@@ -66,6 +68,14 @@ export function checkSameZone(context: Context, volumeZone: string, serverZone: 
   throw context.unsupported(message, path);
 }
 
+/** Only a warning, since the same update may have just deleted the stack's own attachment. */
+export function warnIfInUse(context: Context, volume: Volume, path: PropertyPath, hostId?: string): void {
+  const holder = volume.attachments?.find(({ instanceId }) => instanceId !== hostId);
+  if (!holder || !context.rehearsing || volume.multiAttach || context.isClaimed(volumeClaim(volume.id))) return;
+  const message = `${volume.id} is attached to ${holder.instanceId}. Unless this stack attached it there, detach it, or the deployment will fail.`;
+  context.warn("VolumeInUse", message, path);
+}
+
 /** Attaches a volume to a running server, and returns the volume's id. */
 export async function attachVolume(
   context: Context,
@@ -81,6 +91,9 @@ export async function attachVolume(
   const device = named.value
     ? dataDevice(context, named.value, named.path)
     : await chooseDevice(context, host.id, host.devices);
+  warnIfInUse(context, volume, wish.volume.path, host.id);
+  // The devices of a server that is not the stack's include those that the stack has attached.
+  if (context.read(HOSTS, server.value).length > 0) checkDeviceFree(context, device, host.devices, named.path);
   const { id: volumeId, multiAttach } = volume;
   context.ensure(volumeAttachmentPart, "attachment", { instanceId: host.id, volumeId, device, multiAttach });
   context.publish(ATTACHMENTS, volumeId, { instanceId: host.id, device });

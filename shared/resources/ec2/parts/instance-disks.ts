@@ -61,10 +61,15 @@ export function diskClaims(spec: InstanceSpec): string[] {
 }
 
 export function disksLost(spec: InstanceSpec, to?: InstanceSpec): string[] {
-  const { root, bootVolume, made, volumes } = disksOf(spec);
+  const { root, bootVolume } = disksOf(spec);
   const rootLost = (bootVolume ?? root).kept ? [] : ["the root disk"];
   if (to) return to.imageId === spec.imageId ? [] : rootLost;
-  return [...rootLost, ...[...made, ...volumes].flatMap(({ device, kept }) => (kept ? [] : `the disk ${device}`))];
+  return [...rootLost, ...dataDisksLost(spec)];
+}
+
+export function dataDisksLost(spec: InstanceSpec): string[] {
+  const { made, volumes } = disksOf(spec);
+  return [...made, ...volumes].flatMap(({ device, kept }) => (kept ? [] : `the disk ${device}`));
 }
 
 export function blockDevices(spec: InstanceSpec, rootDisk: InstanceSpec["rootDisk"]): BlockDeviceMapping[] {

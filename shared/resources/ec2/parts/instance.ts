@@ -6,6 +6,7 @@ import {
   awaitsBootVolume,
   blockDevices,
   convergeDisks,
+  dataDisksLost,
   deleteDisplacedRoot,
   diskClaims,
   diskDrift,
@@ -67,6 +68,7 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
     (from.script === to.script || !to.rebuildsForScript),
   claims: (spec) => [...spec.interfaceIds.map((id) => `the interface ${id}`), ...diskClaims(spec)],
   dataLost: disksLost,
+  notBackedUp: dataDisksLost,
   assume: (_spec, later) => ({
     id: later("id"),
     privateDnsName: later("privateDnsName"),
