@@ -107,7 +107,7 @@ export const EC2_CHANGE_ACTIONS = {
   DisassociateAddress: { changes: ["elastic-ip"], refersTo: ["network-interface"] },
   DisassociateRouteTable: { changes: ["route-table"], refersTo: ["subnet"] },
   DisassociateVpcCidrBlock: { changes: ["vpc"], refersTo: [] },
-  ModifyInstanceAttribute: { changes: ["instance"], refersTo: [] },
+  ModifyInstanceAttribute: { changes: ["instance"], refersTo: ["volume"] },
   ModifyNetworkInterfaceAttribute: { changes: ["network-interface"], refersTo: ["instance", "security-group"] },
   ModifySubnetAttribute: { changes: ["subnet"], refersTo: [] },
   ModifyVolume: { changes: ["volume"], refersTo: [] },

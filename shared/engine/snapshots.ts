@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { admit } from "./admit.ts";
-import { backupKey, canBackUp, startBackup } from "./backups.ts";
+import { backupKey, canBackUp, notBackedUp, startBackup } from "./backups.ts";
 import { beginOperation } from "./begin-operation.ts";
 import { changeStack, requireAwake, requireIdle } from "./change-stack.ts";
 import { commit, launch } from "./commit.ts";
@@ -49,6 +49,7 @@ export async function restoreSnapshot(ports: Ports, rootId: string, id: string):
     const snapshot = requireSnapshot(ledger, id);
     if (snapshot.status !== "COMPLETE")
       throw new OperationError("NotSupported", `The snapshot ${id} is not complete, so it cannot be restored.`);
+    requireNothingLost(ledger, snapshot);
     beginOperation(ledger, "RESTORE", "deploy", { restoring: id });
     const { deployment } = await admit(
       ports,
@@ -72,6 +73,17 @@ export async function deleteSnapshot(ports: Ports, rootId: string, id: string): 
     beginOperation(ledger, "SNAPSHOT", "act", { discarding: id });
     return launch(ports, ledger);
   });
+}
+
+/** A part that is made again from its backup would lose whatever the backup does not hold. */
+function requireNothingLost(ledger: Ledger, { backups }: SnapshotRecord): void {
+  for (const part of ledger.parts.all()) {
+    const owner = ledger.resources.get(part.owner);
+    const lost = notBackedUp(part);
+    if (!owner || lost.length === 0 || !backups.has(backupKey(ledger, owner, part.kind, part.name))) continue;
+    const message = `A restore would destroy ${lost.join(" and ")} of "${part.madeFor}", which no snapshot holds. Keep such data on a Volume.`;
+    throw new OperationError("NotSupported", message);
+  }
 }
 
 function requireSnapshot(ledger: Ledger, id: string): SnapshotRecord {

@@ -218,3 +218,37 @@ test.each([
   );
   expect(open.map((rule) => rule.FromPort)).toEqual(isOpen ? [ssh.port] : []);
 });
+
+test("a password in the template and a key in a file are in no answer of the API", async () => {
+  const world = await startWorld();
+  const over = (setting: string) => ({
+    implementation: { primary: "note.sh", dependencies: ["ssh.user > someone", "ssh.address > 127.0.0.1", setting] },
+  });
+  const app = software({ stop: over("ssh.password > planted-password"), delete: over("ssh.key_filename > id.pem") });
+  const [template, extra] = topology({ app }, "/unused");
+  expect(
+    (
+      await world.create("s", template, {
+        ...extra,
+        files: { ...FILES, "id.pem": ssh.key },
+        parameters: { ...extra.parameters, ssh_key: "unused" },
+      })
+    ).stack_status,
+  ).toBe("CREATE_COMPLETE");
+  for (const path of [
+    "",
+    "/template",
+    "/files",
+    "/environment",
+    "/events",
+    "/resources/app",
+    "/resources?with_detail=true",
+  ]) {
+    const { status, text } = await world.call("GET", world.path("s") + path);
+    expect([status, text.includes("planted-password"), text.includes(ssh.key.split("\n")[3] ?? "")], path).toEqual([
+      200,
+      false,
+      false,
+    ]);
+  }
+});

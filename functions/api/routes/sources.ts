@@ -1,17 +1,20 @@
 import { VERSION_KEYS } from "../../../shared/dialects/heat/all-versions.ts";
+import { holdsPrivateKey, isTosca, redactSsh } from "../../../shared/dialects/tosca/redaction.ts";
 import { stringifyJson } from "../../../shared/template/json.ts";
-import { identical, toValue, type ValueMap } from "../../../shared/template/value.ts";
+import { EMPTY_MAP, identical, toValue, type ValueMap } from "../../../shared/template/value.ts";
 import { addressedStack, type Found } from "../find-stack.ts";
 import { membersOf } from "../members.ts";
 import type { Reply } from "../reply.ts";
 import type { ProjectRequest } from "../request.ts";
 import { asMap, Sources } from "../sources.ts";
-import { masked, maskedEnvironment, type View } from "../views/common.ts";
+import { MASK, masked, maskedEnvironment, type View } from "../views/common.ts";
 
 export async function showTemplate(request: ProjectRequest): Promise<Reply> {
   const found = await addressedStack(request);
   const sources = await Sources.of(request.ports, found.state);
-  return { body: sources.templateOf(found.stack) ?? groupTemplate(found) };
+  const template = sources.templateOf(found.stack);
+  if (!template) return { body: groupTemplate(found) };
+  return { body: isTosca(template) ? redactSsh(template, found.stack.secretParameters) : template };
 }
 
 export async function showEnvironment(request: ProjectRequest): Promise<Reply> {
@@ -29,16 +32,23 @@ export async function showEnvironment(request: ProjectRequest): Promise<Reply> {
 }
 
 export async function showFiles(request: ProjectRequest): Promise<Reply> {
-  const sources = await Sources.of(request.ports, (await addressedStack(request)).state);
+  const { state, stack } = await addressedStack(request);
+  const sources = await Sources.of(request.ports, state);
   const hiding = sources.hiding();
   const isSecret = (name: string): boolean => hiding.get(name) === true;
-  return { body: new Map(Array.from(sources.files, ([key, file]) => [key, maskedFile(file, isSecret)])) };
+  const isTopology = isTosca(sources.templateOf(stack) ?? EMPTY_MAP);
+  const shown = (file: string | ValueMap): string | ValueMap => {
+    const one = maskedFile(file, isSecret);
+    return isTopology && typeof one === "string" && holdsPrivateKey(one) ? MASK : one;
+  };
+  return { body: new Map(Array.from(sources.files, ([key, file]) => [key, shown(file)])) };
 }
 
 /** Environments are known by their shape, since a PATCH keeps the earlier ones as ordinary files. */
 function maskedFile(file: string | ValueMap, isSecret: (name: string) => boolean): string | ValueMap {
   const map = asMap(file);
-  const shown = VERSION_KEYS.some((key) => map.has(key)) ? map : maskedEnvironment(map, isSecret);
+  const isHeat = VERSION_KEYS.some((key) => map.has(key));
+  const shown = isTosca(map) ? redactSsh(map, []) : isHeat ? map : maskedEnvironment(map, isSecret);
   if (identical(shown, map)) return file;
   return typeof file === "string" ? stringifyJson(shown, 2) : shown;
 }
