@@ -147,6 +147,13 @@ export class ResourceContext implements Context {
     return parts.map(({ name, spec }) => ({ name, spec: spec as Spec }));
   }
 
+  partsMade(kind: PartKind): readonly string[] {
+    const own = this.run.parts.ownedBy.get(this.uid).filter((part) => part.kind === kind.name);
+    return own
+      .filter(({ id, uncertainSince }) => id !== undefined || uncertainSince !== undefined)
+      .map(({ name }) => name);
+  }
+
   isClaimed(claim: string): boolean {
     return this.run.parts.holders.count(claim) > 0;
   }

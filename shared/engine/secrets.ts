@@ -1,4 +1,4 @@
-import { storedType } from "../resources/registry.ts";
+import type { Fields } from "../resources/schema.ts";
 import { isList, isMap, type Value, type ValueMap } from "../template/value.ts";
 import type { Ledger } from "./ledger.ts";
 import type { ResourceRecord, StackRecord } from "./state.ts";
@@ -14,8 +14,7 @@ export function maskEntries(values: ValueMap, secret: readonly string[]): ValueM
 }
 
 /** Takes a resource's secrets out of a message that others wrote, such as an error from AWS. */
-export function maskText(ledger: Ledger, record: ResourceRecord, text: string): string {
-  const schema = storedType(record.implementation)?.properties;
+export function maskText(ledger: Ledger, record: ResourceRecord, schema: Fields | undefined, text: string): string {
   const secret = record.secretProperties.filter((name) => !schema?.[name]?.quotable);
   return [...maskable(record.properties, secret), ...parameterSecrets(ledger.stacks.require(record.stackId))]
     .sort((a, b) => b.length - a.length)

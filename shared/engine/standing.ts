@@ -1,3 +1,4 @@
+import { storedType } from "../resources/registry.ts";
 import type { Ledger } from "./ledger.ts";
 import { maskEntries, maskText } from "./secrets.ts";
 import type { ResourceRecord, StackRecord, Standing } from "./state.ts";
@@ -80,7 +81,7 @@ export function describeFailure(ledger: Ledger, record: ResourceRecord): string 
 }
 
 export function presentable(ledger: Ledger, record: ResourceRecord, text: string): string {
-  return shorten(maskText(ledger, record, text));
+  return shorten(maskText(ledger, record, storedType(record.implementation)?.properties, text));
 }
 
 function shorten(text: string): string {

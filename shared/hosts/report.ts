@@ -50,6 +50,9 @@ export function progressOf(spec: JobSpec, id: string, printed: Printed): Progres
     outputs: spec.outputs.flatMap((name, i) => (outputs[i] ? [[name, outputs[i].slice(1)] as const] : [])),
     log: [
       ...linesOf(maskedEnd(spec, log, LOG_CHARACTERS)),
+      ...spec.outputs
+        .filter((_, i) => !outputs[i])
+        .map((name) => `warning: ${name} was not exported when the script ended, so it is null.`),
       ...(code === "0" ? [] : [`warning: The script ${exited}.`]),
     ],
   });

@@ -85,6 +85,8 @@ export interface Context {
   ensure<Spec, Made extends Facts>(kind: PartKind<Spec, Made>, name: string, spec: Spec, options?: EnsureOptions): Made;
   /** The shared parts of a kind that exist or are on their way, oldest first. */
   sharedParts<Spec>(kind: PartKind<Spec>): readonly { readonly name: string; readonly spec: Spec }[];
+  /** The names of its own parts of a kind that were, or may have been, made. */
+  partsMade(kind: PartKind): readonly string[];
   /** Whether any part of the root stack holds a claim. */
   isClaimed(claim: string): boolean;
   /** Does the work for each item without letting one wait for another. */

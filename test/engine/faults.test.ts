@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { history, mutations, resourcesOf } from "../support/history.ts";
+import { seeded } from "../support/runs.ts";
 import { hot, server, value, web } from "../support/templates.ts";
 import { startWorld, type World } from "../support/world.ts";
 
@@ -55,7 +56,7 @@ test("any mix of passing faults and lag ends with the same cloud", async () => {
       for (const withdraw of withdrawals) withdraw();
     },
   );
-  await fc.assert(property, { seed: 7, numRuns: 2, endOnFailure: true });
+  await fc.assert(property, seeded(1));
 });
 
 test.each([0, 90_000])(

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../support/runs.ts";
 import { hot, ref, server, webResources } from "../support/templates.ts";
 import { startWorld, type World } from "../support/world.ts";
 
@@ -64,9 +65,5 @@ test("after any failed or cancelled updates, one more gives what a fresh create 
       expect(await world.leftovers()).toEqual([]);
     },
   );
-  await fc.assert(property, {
-    seed: Number(process.env.HEARTH_TEST_SEED ?? 1),
-    numRuns: Number(process.env.HEARTH_TEST_RUNS ?? 2),
-    endOnFailure: true,
-  });
+  await fc.assert(property, seeded(1));
 }, 600_000);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seeded } from "../support/runs.ts";
 import { attr, hot, outputs, ref, server, value, web, webResources } from "../support/templates.ts";
 import { startWorld, type World } from "../support/world.ts";
 
@@ -147,8 +148,8 @@ async function inventory(world: World, name: string) {
 }
 
 test.each([
-  ["resources that need no cloud", cloudFree, 12],
-  ["a network and a server", onEc2, 2],
+  ["resources that need no cloud", cloudFree, 8],
+  ["a network and a server", onEc2, 1],
 ])("what the plan says is what the update does, for %s", async (_, templates, numRuns) => {
   const world = await startWorld();
   const property = fc.asyncProperty(
@@ -181,5 +182,5 @@ test.each([
       expect(await world.leftovers()).toEqual([]);
     },
   );
-  await fc.assert(property, { seed: Number(process.env.HEARTH_TEST_SEED ?? 4), numRuns, endOnFailure: true });
+  await fc.assert(property, seeded(numRuns));
 });

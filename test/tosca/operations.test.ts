@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { folderWith, hearthHere } from "../cli/support.ts";
-import { type SshServer, startSshServer } from "../support/ssh-server.ts";
+import { newKey, type SshServer, startSshServer } from "../support/ssh-server.ts";
 import { startWorld, TOKEN, type World } from "../support/world.ts";
 import { startRig } from "../uploads/rig.ts";
 
@@ -251,4 +251,27 @@ test("a password in the template and a key in a file are in no answer of the API
       false,
     ]);
   }
+});
+
+test("a property that feeds a key is masked for the API and for ctx", async () => {
+  const world = await startWorld();
+  const folder = folderWith();
+  const create = script("show.sh");
+  create.implementation.dependencies = [...SSH, "ssh.key > { get_property: [SELF, admin_credential, token] }"];
+  const app = { ...software({ create }), properties: { admin_credential: { user: "admin", token: ssh.key } } };
+  const [template, extra] = topology({ app }, folder);
+  const files = { "show.sh": '#!/bin/sh\nctx node properties admin_credential >"$folder/history"\n' };
+  const stack = await world.create("s", template, { files, parameters: { ...extra.parameters, ssh_key: "unused" } });
+  expect(stack.stack_status_reason).toMatch(/successfully/);
+  expect(linesOf(folder)).toEqual(["******"]);
+  expect((await world.call("GET", `${world.path("s")}/resources/app`)).text).not.toContain(ssh.key.split("\n")[3]);
+});
+
+test("a changed host key fails the node, which then has nothing to uninstall", async () => {
+  const world = await startWorld();
+  const stranger = newKey().toPublic().toString("ssh").split(" ").slice(0, 2).join(" ");
+  const pinned = { implementation: { primary: "note.sh", dependencies: [...SSH, `ssh.host_key > ${stranger}`] } };
+  const stack = await world.create("s", ...topology({ app: software({ create: pinned, delete: pinned }) }, "/unused"));
+  expect(stack.stack_status_reason).toMatch(/key.*Nothing was sent/s);
+  expect((await world.remove("s")).stack_status).toBe("DELETE_COMPLETE");
 });

@@ -22,8 +22,11 @@ export class Uses {
   /** Those whose attributes or operation outputs are read. */
   readonly nodes = new Set<string>();
   readonly files = new Set<PackagedFile>();
+  /** The properties and attributes that are read. */
+  readonly slots = new Set<Slot>();
 
-  add({ inputs, nodes, files }: Uses): void {
+  add({ inputs, nodes, files, slots }: Uses): void {
+    for (const slot of slots) this.slots.add(slot);
     for (const input of inputs) this.inputs.add(input);
     for (const node of nodes) this.nodes.add(node);
     for (const file of files) this.files.add(file);
@@ -111,6 +114,7 @@ export class Linker {
       known.set(key, linked);
     }
     context.uses.add(linked.uses);
+    context.uses.slots.add(slot);
     return linked.expression;
   }
 

@@ -21,8 +21,14 @@ export interface Lowered {
 interface Draft extends Record<Phase, readonly Script[]> {
   readonly node: Node;
   readonly uses: Uses;
-  readonly fields: Readonly<Record<string, Expression | undefined>>;
+  readonly fields: Fields;
+  /** Its properties, attributes and capabilities, as scripts and the API see them. */
+  values(): Fields;
 }
+
+type Fields = Readonly<Record<string, Expression | undefined>>;
+
+const MASKED = literal("******");
 
 interface Link {
   readonly target: string;
@@ -82,19 +88,29 @@ function draft(node: Node, linker: Linker, operations: OperationLinker, links: M
   warnOfGaps(node, steps.install.length > 0, uses, linker);
 
   const capabilities = [...node.capabilities].filter(([, { properties }]) => [...properties.values()].some(isSet));
+  const own = (slots: ReadonlyMap<string, Slot>, keep?: (slot: Slot) => boolean): (() => Expression) => {
+    const linked = [...slots]
+      .filter(([, slot]) => keep?.(slot) ?? true)
+      .map(([name, slot]) => ({ name, slot, value: linker.slot(slot, name, context) }));
+    // Which of them feed a password or key is known only once every node has been linked.
+    return () =>
+      mapOf(linked.map(({ name, slot, value }) => [name, operations.secrets.slots.has(slot) ? MASKED : value]));
+  };
+  const [properties, attributes] = [own(node.properties), own(node.attributes)];
+  const offered = capabilities.map(([name, capability]) => [name, own(capability.properties, isSet)] as const);
+  const values = (): Fields => ({
+    properties: properties(),
+    attributes: attributes(),
+    capabilities: mapOf(offered.map(([name, settings]) => [name, settings()])),
+  });
   const host = role === "compute" ? undefined : linker.placement.machineOf(node);
   const fields = {
     role: literal(role),
-    properties: valuesOf(node.properties, linker, context),
-    attributes: mapOf(Array.from(node.attributes, ([name, slot]) => [name, linker.slot(slot, name, context)])),
-    capabilities: mapOf(
-      capabilities.map(([name, { properties }]) => [name, valuesOf(properties, linker, context, isSet)]),
-    ),
     endpoints: role === "compute" ? endpointsOf(node, linker) : undefined,
     count: countOf(node, linker, context),
     host: host && literal(host.name),
   };
-  return { node, uses, fields, install, uninstall };
+  return { node, uses, fields, values, install, uninstall };
 }
 
 function isSet(slot: Slot): boolean {
@@ -209,6 +225,7 @@ function finish(
   const files = [...one.uses.files].filter((file) => runs && !secrets.files.has(file));
   return recordOf({
     ...one.fields,
+    ...one.values(),
     endpoints: one.fields.endpoints && withSshEndpoints(one.fields.endpoints, one.node, scripts),
     relationships: listOf(links.map(({ value }) => value)),
     install: listOf(one.install.map((script) => operationOf(script, linker))),

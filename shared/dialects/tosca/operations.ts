@@ -12,7 +12,7 @@ import type { Origin } from "./members.ts";
 import type { PackagedFile } from "./package.ts";
 import { invalidArgument } from "./pure-functions.ts";
 import { checkSettingKey, convertSetting, readDependencies } from "./settings.ts";
-import type { FileName, Node, Operation } from "./topology.ts";
+import type { FileName, Node, Operation, Slot } from "./topology.ts";
 
 /** One operation of a node, or of one of its relationships. */
 export interface Step {
@@ -39,6 +39,7 @@ export interface Script extends Step {
 export interface Secrets {
   readonly inputs: Set<string>;
   readonly files: Set<PackagedFile>;
+  readonly slots: Set<Slot>;
 }
 
 const SECRET_KEYS = ["ssh.password", "ssh.key"];
@@ -46,7 +47,7 @@ const RESERVED_INPUTS = ["ctx", "toolbelt"];
 
 /** Checks operations, and makes scripts of those that run. */
 export class OperationLinker {
-  readonly secrets: Secrets = { inputs: new Set(), files: new Set() };
+  readonly secrets: Secrets = { inputs: new Set(), files: new Set(), slots: new Set() };
 
   constructor(private readonly linker: Linker) {}
 
@@ -164,6 +165,7 @@ export class OperationLinker {
     const uses = new Uses();
     this.linker.value(setting, { ...context, uses });
     for (const name of uses.inputs) this.secrets.inputs.add(name);
+    for (const slot of uses.slots) this.secrets.slots.add(slot);
   }
 
   private keyFile(settings: Map<string, Expression>, name: Expression, place: FileName, context: Context): void {
@@ -187,7 +189,8 @@ export class OperationLinker {
 }
 
 function noKeyFile(at: Site): TemplateError {
-  const message = 'The file that "ssh.key_filename" names is not among the files sent. Package it, or use "ssh.key".';
+  const message =
+    'The file that "ssh.key_filename" names is not among the files sent. A name that a function gives is found only in a CSAR or zip. Otherwise write the name out, or pass the key\'s text to "ssh.key".';
   return new TemplateError("MissingFile", message, at, "unsupported");
 }
 

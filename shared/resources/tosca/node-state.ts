@@ -11,8 +11,6 @@ export interface Instance {
   readonly attributes: ValueMap;
   /** By operation, then by name. */
   readonly outputs: ValueMap;
-  /** An install script has been started for it, or it has none. Only then is there anything to uninstall. */
-  readonly touched: boolean;
   /** In a rehearsal: a script that could set any attribute has yet to run. */
   readonly pending?: boolean;
 }

@@ -90,15 +90,13 @@ async function instantiate(
     );
   }
   const bare = made.map(({ id, machine, attributes }): Instance => {
-    const touched =
-      node.install.length === 0 || earlier.some((one) => one.id === id && one.machine === machine && one.touched);
     const own = new Map<string, Value>([
       ...attributes,
       ["tosca_id", id],
       ["tosca_name", context.name],
       ["state", "creating"],
     ]);
-    return { id, machine, attributes: own, outputs: EMPTY_MAP, touched };
+    return { id, machine, attributes: own, outputs: EMPTY_MAP };
   });
   // What it is given may depend on its own addresses, so those come first.
   around.seen.set(context.name, { properties: EMPTY_MAP, capabilities: EMPTY_MAP, instances: bare });

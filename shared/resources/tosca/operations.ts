@@ -29,8 +29,11 @@ export async function runWorkflow(
   around: Neighbourhood,
   workflow: Workflow,
 ): Promise<void> {
-  const instances =
-    around.node(around.self)?.instances.filter(({ touched }) => touched || workflow === "install") ?? [];
+  // An instance on which no install script ever started has nothing to uninstall.
+  const started = context.partsMade(jobPart).filter((name) => name.startsWith("install "));
+  const takesPart = ({ id }: Instance): boolean =>
+    workflow === "install" || node.install.length === 0 || started.some((name) => name.includes(` ${id} `));
+  const instances = around.node(around.self)?.instances.filter(takesPart) ?? [];
   await context.each(instances, async (own) => {
     const runs = new Map<string, number>();
     for (const [index, operation] of node[workflow].entries()) {
@@ -85,7 +88,6 @@ function run(turn: Turn, name: string, written: ValueMap | undefined): void {
   if (!host) return;
   const ssh = written && asMap(around.evaluate(written, chosen(turn)));
   const spec = { ...jobSpec(turn, ssh), connection: connect(context, operation.name, ssh, host) };
-  around.change(around.self, own.id, () => ({ touched: true }));
   const facts = context.ensure(jobPart, name, spec, { once: true, needs: [host.id] });
   if (isUnknown(facts.id)) around.change(around.self, own.id, () => ({ pending: true }));
   else takeResults(turn, facts);
