@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { EnsureOptions } from "../resources/context.ts";
 import type { PartKind } from "../resources/part.ts";
 import { partKind } from "../resources/registry.ts";
-import { UNKNOWN, unknown } from "../template/unknown.ts";
+import { isUnknown, UNKNOWN, unknown } from "../template/unknown.ts";
 import { backupToRestore, canBackUp, notBackedUp, takeFinalBackup } from "./backups.ts";
 import type { Ledger } from "./ledger.ts";
 import { addPart } from "./records.ts";
@@ -201,8 +201,10 @@ export class Parts {
       if (!isWanted || predecessors.includes(holder) || holder.condition === "broken") return this.evict(holder.uid);
       // Two values that are both unknown need not be the same.
       if (stringsIn(spec).includes(UNKNOWN)) return [];
+      const contested = kind.claims?.(spec).find((claim) => this.holders.get(claim).includes(holder)) ?? "";
+      const other = `the ${partKind(holder.kind).label} of "${holder.madeFor}"`;
       throw new PartClash(
-        `Its ${kind.label} cannot exist beside the ${partKind(holder.kind).label} of "${holder.madeFor}": both ask for the same address, attachment or name.`,
+        `Its ${kind.label} cannot exist beside ${other}: both ask for ${withoutUnknowns(contested, spec)}.`,
       );
     });
   }
@@ -246,6 +248,15 @@ function isUsable({ id, condition }: PartRecord): boolean {
 
 function slot(owner: string | undefined, kind: string, name: string): string {
   return `${owner ?? ""} ${kind} ${name}`;
+}
+
+/** A claim is a phrase, and in a rehearsal the ids in it may not exist yet. */
+function withoutUnknowns(claim: string, spec: unknown): string {
+  const unknowns = stringsIn(spec)
+    .filter(isUnknown)
+    .sort((a, b) => b.length - a.length);
+  const phrase = unknowns.reduce((text: string, id) => text.replaceAll(id, "(known later)"), claim);
+  return phrase.includes(UNKNOWN) ? "the same thing" : phrase;
 }
 
 function stringsIn(data: unknown): string[] {

@@ -98,3 +98,11 @@ test("types that have no counterpart are valid, but a deployment is refused with
   const template = `heat_template_version: rocky\nresources:\n${body}`;
   expect((await world.call("POST", "/validate", { template })).status).toBe(200);
 });
+
+test("two ports that ask for one address are refused, with the address", async () => {
+  const port =
+    "{type: OS::Neutron::Port, properties: {network: {get_resource: net}, fixed_ips: [{ip_address: 10.2.0.9}]}}";
+  const subnet = "{type: OS::Neutron::Subnet, properties: {network: {get_resource: net}, cidr: 10.2.0.0/24}}";
+  const { json } = await submit(`  subnet: ${subnet}\n  a: ${port}\n  b: ${port}\n`);
+  expect(json.error.message).toMatch(/of "a": both ask for the address 10\.2\.0\.9 in \(known later\)\./);
+});
