@@ -71,4 +71,16 @@ export const LIMITS = {
   ssmJobCharacters: 60_000,
   /** The attributes and outputs that one script gives back. */
   jobResultBytes: 256 * 1024,
+  /** Instances of all the nodes of one Cloudify blueprint. */
+  nodeInstances: 10_000,
+  secretBytes: 64 * 1024,
+  secretNameCharacters: 255,
+  /** For one rendering of a Jinja template. */
+  jinjaSteps: 1_000_000,
+  jinjaCharacters: 4 * 1024 * 1024,
+  /** The body of one reply to a REST call, after decompression. */
+  restReplyBytes: 1024 * 1024,
+  restRedirects: 10,
+  /** What a device prints in one terminal operation. */
+  terminalBytes: 1024 * 1024,
 } as const;

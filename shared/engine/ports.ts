@@ -15,6 +15,7 @@ export interface Ports {
   readonly catalog: Catalog;
   readonly deployments: Deployments;
   readonly profiles: Profiles;
+  readonly secrets: Secrets;
   readonly executions: Executions;
   readonly statusFeed: StatusFeed;
   readonly cloud: Cloud;
@@ -131,6 +132,23 @@ export interface Profiles {
   /** Empty for a project that has none. */
   get(project: string): Promise<Profile>;
   put(project: string, profile: Profile): Promise<void>;
+}
+
+export interface Secret {
+  readonly name: string;
+  readonly value: string;
+  readonly updatedAt: number;
+  /** The token of the part that made it, if a stack did. */
+  readonly madeBy?: string;
+}
+
+/** Each project's store of named secrets. */
+export interface Secrets {
+  get(project: string, name: string): Promise<Secret | undefined>;
+  list(project: string): Promise<readonly Secret[]>;
+  /** Says whether it was stored, which only `ifAbsent` can prevent. */
+  put(project: string, secret: Secret, options?: { readonly ifAbsent?: boolean }): Promise<boolean>;
+  remove(project: string, name: string): Promise<void>;
 }
 
 /** The input of the state machine, which each round passes to the next. It holds keys and counters only. */

@@ -5,6 +5,7 @@ import { FOR_EVER } from "./hooks.ts";
 import type { Ledger } from "./ledger.ts";
 import { Lookups } from "./lookups.ts";
 import { Notes } from "./notes.ts";
+import { projectOf } from "./other-stacks.ts";
 import { describePart, Parts } from "./parts.ts";
 import type { Ports } from "./ports.ts";
 import { tell } from "./standing.ts";
@@ -77,7 +78,7 @@ export class Run {
     this.notes = new Notes(ledger);
     this.lookups = new Lookups(
       ledger,
-      ports && { cloud: ports.cloud, install: ports.install, profile, project: ledger.root.project },
+      ports && { cloud: ports.cloud, install: ports.install, profile, ...projectOf(ports, ledger.root) },
     );
     this.users = ledger.resources.index((record) => record.parts);
     this.byRetirement = ledger.resources.index((record) => [String(record.retired)]);

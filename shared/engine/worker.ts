@@ -11,8 +11,9 @@ import {
   TAGS,
 } from "../resources/part.ts";
 import { partKind } from "../resources/registry.ts";
+import { projectOf } from "./other-stacks.ts";
 import type { Batch, Ports, Report } from "./ports.ts";
-import type { PartRecord, State, StepAction, StepRecord } from "./state.ts";
+import type { PartRecord, RootRecord, State, StepAction, StepRecord } from "./state.ts";
 import { FIRST_LOOK_MS, LAG_MS, LATEST_CALL_MS, PATIENCE_MS, RELAPSE_MS } from "./timing.ts";
 
 interface Job {
@@ -42,7 +43,7 @@ export async function work(ports: Ports, { rootId, parts }: Batch): Promise<void
       const part = state?.tables.parts.get(uid);
       if (!state || !part?.step || !ours.has(part.step.id)) return;
       const { step } = part;
-      const input = stepInput(ports, rootId, part);
+      const input = stepInput(ports, state.root, part);
       const report = await perform({ ports, state, part, step, kind: partKind(part.kind), input, claimedAt });
       const isNews = report.state !== "waiting" || report.reason !== step.waitingFor;
       if (isNews) await ports.inbox.post(rootId, { key: step.id, report });
@@ -52,17 +53,18 @@ export async function work(ports: Ports, { rootId, parts }: Batch): Promise<void
 }
 
 function stepInput(
-  { cloud, hosts, install }: Ports,
-  rootId: string,
+  ports: Ports,
+  root: RootRecord,
   { spec, previous, token, madeFor, restored }: PartRecord,
 ): Step<unknown> {
+  const { cloud, hosts, install } = ports;
   const tags = {
     [TAGS.install]: install,
-    [TAGS.stack]: rootId,
+    [TAGS.stack]: root.id,
     [TAGS.resource]: madeFor.slice(0, 255),
     [TAGS.token]: token,
   };
-  return { cloud, hosts, spec, previous, token, tags, restoreFrom: restored?.from };
+  return { ...projectOf(ports, root), cloud, hosts, spec, previous, token, tags, restoreFrom: restored?.from };
 }
 
 const ACTIONS: Readonly<Record<StepAction, (job: Job) => Promise<Report>>> = {

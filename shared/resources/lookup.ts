@@ -1,11 +1,11 @@
 import type { Cloud } from "../cloud/cloud.ts";
 import type { Profile } from "../profile.ts";
+import type { Project } from "./project.ts";
 
-export interface LookupContext {
+export interface LookupContext extends Project {
   readonly cloud: Cloud;
   readonly profile: Profile;
   readonly install: string;
-  readonly project: string;
 }
 
 /** A read-only question about what exists already. It is asked once in an operation, and the answer is stored. */

@@ -1,5 +1,6 @@
 import type { Cloud } from "../cloud/cloud.ts";
 import type { Hosts } from "../hosts/hosts.ts";
+import type { Project } from "./project.ts";
 
 /** What a part made, as far as resource types need to know. */
 export interface Facts {
@@ -11,7 +12,7 @@ export interface BackupSpec {
 }
 
 /** One step on one part. */
-export interface Step<Spec> {
+export interface Step<Spec> extends Project {
   readonly cloud: Cloud;
   readonly hosts: Hosts;
   readonly spec: Spec;

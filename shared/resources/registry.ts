@@ -2,6 +2,7 @@ import { HOST_PARTS } from "../hosts/parts.ts";
 import type { ResourceDefinition, TypeRegistry } from "../template/blueprint.ts";
 import { didYouMean, type Problems, TemplateError } from "../template/diagnostics.ts";
 import { AWS_TYPES } from "./aws/index.ts";
+import { CLOUDIFY_PARTS } from "./cloudify/plugins.ts";
 import { EC2_PARTS, EC2_TYPES } from "./ec2/index.ts";
 import { CLOUD_FREE_TYPES } from "./heat/index.ts";
 import { anyNestedTemplate, templateAsType } from "./heat/nested-template.ts";
@@ -21,7 +22,7 @@ export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<Resource
 /** Those that no template can name. */
 const UNLISTED_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([anyNestedTemplate, toscaNode]);
 
-const PART_KINDS: ReadonlyMap<string, PartKind> = byName([...EC2_PARTS, ...HOST_PARTS]);
+const PART_KINDS: ReadonlyMap<string, PartKind> = byName([...EC2_PARTS, ...HOST_PARTS, ...CLOUDIFY_PARTS]);
 
 /** The type of a stored resource. Undefined if it never got as far as having one. */
 export function storedType(implementation: string): ResourceType | undefined {

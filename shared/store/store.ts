@@ -11,6 +11,7 @@ import { StoredJournal } from "./journal.ts";
 import type { KeyWrapper } from "./key-wrapper.ts";
 import { createProfiles } from "./profiles.ts";
 import { Sealer } from "./sealer.ts";
+import { createSecrets } from "./secrets.ts";
 import { StoredSlots } from "./slots.ts";
 import { createStatusFeed, type Publish } from "./status-feed.ts";
 import { createTokens, type Tokens } from "./tokens.ts";
@@ -27,7 +28,7 @@ export interface StoreOptions {
 }
 
 export interface Store
-  extends Pick<Ports, "journal" | "inbox" | "catalog" | "deployments" | "profiles" | "statusFeed"> {
+  extends Pick<Ports, "journal" | "inbox" | "catalog" | "deployments" | "profiles" | "secrets" | "statusFeed"> {
   readonly tokens: Tokens;
   readonly slots: Slots;
 }
@@ -45,6 +46,7 @@ export function createStore({ dynamo, table, blobs, keys, publish, now, log = co
     catalog: new StoredCatalog(items, sealer),
     deployments: createDeployments(items, sealer),
     profiles: createProfiles(items, sealer),
+    secrets: createSecrets(items, sealer),
     tokens: createTokens(items, now),
   };
 }

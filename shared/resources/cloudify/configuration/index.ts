@@ -1,0 +1,3 @@
+import type { Plugin } from "../task.ts";
+
+export const configuration: Plugin = { tasks: [], parts: [] };

@@ -1,0 +1,3 @@
+import type { Plugin } from "../task.ts";
+
+export const files: Plugin = { tasks: [], parts: [] };

@@ -1,0 +1,2 @@
+/** The project's other root stacks. */
+export type Stacks = object;
