@@ -13,7 +13,7 @@ import type { Publish } from "../shared/store/status-feed.ts";
 import { createStore } from "../shared/store/store.ts";
 import type { Slots } from "../shared/uploads/ports.ts";
 import { type Clock, realClock } from "./clock.ts";
-import { openDatabase } from "./database.ts";
+import { type Database, openDatabase } from "./database.ts";
 import { LocalExecutions } from "./executions.ts";
 import { serveHttp } from "./http.ts";
 import { Sandbox } from "./sandbox/sandbox.ts";
@@ -25,6 +25,8 @@ import type { LocalUploads } from "./uploads.ts";
 export interface HostOptions {
   /** @default nothing is kept */
   readonly stateDir?: string;
+  /** @default dynalite */
+  readonly database?: Database;
   /** @default any free port */
   readonly port?: number;
   /** Simulates the cloud. @default the AWS account of the SDK's usual configuration */
@@ -81,7 +83,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   const folder = stateDir ? await openStateFolder(stateDir, { sandbox: Boolean(options.sandbox), region }) : undefined;
   defer(() => folder?.release());
   const { install, key } = folder ?? newIdentity();
-  const database = await openDatabase(stateDir && join(stateDir, "table"));
+  const database = options.database ?? (await openDatabase(stateDir && join(stateDir, "table")));
   defer(database.close);
   const blobs = stateDir ? fileBlobs(join(stateDir, "blobs")) : memoryBlobs();
   let uploads: LocalUploads | undefined;

@@ -7,6 +7,7 @@ import { onTestFinished } from "vitest";
 import { type Host, startHost } from "../../local/host.ts";
 import type { Sandbox } from "../../local/sandbox/sandbox.ts";
 import type { Cloud } from "../../shared/cloud/cloud.ts";
+import { memoryTable } from "./memory-table.ts";
 import { callMoto, inventory, motoUrl, useMoto } from "./moto.ts";
 import { VirtualClock } from "./virtual-clock.ts";
 
@@ -53,7 +54,7 @@ export interface ShownStack {
 }
 
 interface WorldOptions {
-  /** Slower than memory, and needed only for `restart`. */
+  /** On dynalite, in a folder. Slower than memory, and needed for `restart`. */
   readonly onDisk?: boolean;
 }
 
@@ -208,6 +209,8 @@ export class World {
     };
     this.host = await startHost({
       stateDir: this.stateDir,
+      // On moto, every part that can be real is.
+      database: this.stateDir || onMoto ? undefined : memoryTable(),
       sandbox: !onMoto,
       token: TOKEN,
       clock: this.clock,
