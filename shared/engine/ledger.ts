@@ -28,6 +28,7 @@ export class Ledger {
   private readonly tables: { readonly [Name in TableName]: Table<Tables[Name]> };
   private readonly byName: Index<ResourceRecord>;
   private readonly byStack: Index<ResourceRecord>;
+  private readonly concealing: Index<ResourceRecord>;
   private rootRecord: RootRecord;
   private rootRevision = 0;
 
@@ -50,6 +51,7 @@ export class Ledger {
     this.tables = { stacks, resources, parts, visits, lookups, choices, snapshots };
     this.byName = resources.index((record) => [`${record.stackId}/${record.name}`]);
     this.byStack = resources.index((record) => [record.stackId]);
+    this.concealing = resources.index((record) => (record.concealed ? [""] : []));
   }
 
   static over(state: State, now: number): Ledger {
@@ -67,6 +69,11 @@ export class Ledger {
   get operation(): Operation {
     if (!this.root.operation) throw new Error("No operation is running.");
     return this.root.operation;
+  }
+
+  /** The secret texts that any resource has read or made. */
+  get concealed(): string[] {
+    return [...new Set(this.concealing.get("").flatMap((record) => record.concealed ?? []))];
   }
 
   /** Grows with every change. */

@@ -1,5 +1,6 @@
 import type { OutputDefinition } from "../template/blueprint.ts";
 import { TemplateError } from "../template/diagnostics.ts";
+import { holdsSecret } from "../template/mask.ts";
 import { holdsUnknown } from "../template/unknown.ts";
 import type { Frame } from "./frame.ts";
 import type { Run } from "./run.ts";
@@ -21,7 +22,8 @@ function evaluateOutput(
   { name, description, value: expression, at }: OutputDefinition,
 ): OutputRecord {
   try {
-    const { value, secret } = evaluateIn(run, frame, expression);
+    const { value, secret: isFromSecret } = evaluateIn(run, frame, expression);
+    const secret = isFromSecret || holdsSecret(value, run.ledger.concealed);
     // After a failure, what was never made is null.
     return { name, description, value: !run.rehearsal && holdsUnknown(value) ? null : value, secret };
   } catch (error) {

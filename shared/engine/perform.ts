@@ -2,6 +2,7 @@ import { CloudError } from "../cloud/cloud-error.ts";
 import { readProperties } from "../resources/parse-properties.ts";
 import type { Deployed, ResourceType } from "../resources/resource-type.ts";
 import { Refusal, TemplateError } from "../template/diagnostics.ts";
+import { holdsSecret } from "../template/mask.ts";
 import { NotYetKnown, unknown } from "../template/unknown.ts";
 import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
 import { pausesAt } from "./hooks.ts";
@@ -99,7 +100,7 @@ function complete(run: Run, uid: string, context: ResourceContext, deployed: Dep
     reference: deployed.reference === undefined ? physicalId : deployed.reference,
     secretReference: deployed.secretReference,
     attributes: deployed.attributes ?? EMPTY_MAP,
-    secretAttributes: [...new Set([...before.secretAttributes, ...(deployed.secretAttributes ?? [])])],
+    secretAttributes: [...new Set([...before.secretAttributes, ...secretAttributesOf(run, deployed)])],
     parts: [...context.parts],
     notes: context.notes,
     follows: ledger.visits.require(uid).again ? before.follows : [...new Set([...before.follows, ...context.implied])],
@@ -117,6 +118,14 @@ function complete(run: Run, uid: string, context: ResourceContext, deployed: Dep
   });
   run.notes.watch(uid, context.watches);
   run.notes.changed(before, after);
+}
+
+function secretAttributesOf({ ledger }: Run, { attributes = EMPTY_MAP, secretAttributes = [] }: Deployed): string[] {
+  const { concealed } = ledger;
+  return [
+    ...secretAttributes,
+    ...[...attributes].flatMap(([name, value]) => (holdsSecret(value, concealed) ? name : [])),
+  ];
 }
 
 /** What it has asked for so far is its to delete, whatever happens next. */

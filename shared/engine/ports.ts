@@ -140,15 +140,18 @@ export interface Secret {
   readonly updatedAt: number;
   /** The token of the part that made it, if a stack did. */
   readonly madeBy?: string;
+  /** For a private key that Hearth gave a passphrase, the key without it. It serves to log in, and is never shown. */
+  readonly unlocked?: string;
 }
 
 /** Each project's store of named secrets. */
 export interface Secrets {
   get(project: string, name: string): Promise<Secret | undefined>;
   list(project: string): Promise<readonly Secret[]>;
-  /** Says whether it was stored, which only `ifAbsent` can prevent. */
-  put(project: string, secret: Secret, options?: { readonly ifAbsent?: boolean }): Promise<boolean>;
-  remove(project: string, name: string): Promise<void>;
+  /** Says whether it was stored. One that a part makes takes only a name that is free, or already that part's. */
+  put(project: string, secret: Secret): Promise<boolean>;
+  /** Given a token, removes it only if that part made it. */
+  remove(project: string, name: string, madeBy?: string): Promise<void>;
 }
 
 /** The input of the state machine, which each round passes to the next. It holds keys and counters only. */

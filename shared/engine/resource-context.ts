@@ -16,7 +16,7 @@ import type { ValueMap } from "../template/value.ts";
 import { subjectOf } from "./notes.ts";
 import { PartFailure } from "./parts.ts";
 import type { Run } from "./run.ts";
-import { parameterSecrets } from "./secrets.ts";
+import { spellingsOf, stackSecrets } from "./secrets.ts";
 import { presentable, tell } from "./standing.ts";
 import type { Choice, ResourceRecord, Visit } from "./state.ts";
 import { siteOf } from "./target.ts";
@@ -108,7 +108,7 @@ export class ResourceContext implements Context {
   }
 
   get secrets(): readonly string[] {
-    return parameterSecrets(this.run.ledger.stacks.require(this.record.stackId));
+    return stackSecrets(this.run.ledger, this.record.stackId);
   }
 
   get remembered(): unknown {
@@ -117,6 +117,12 @@ export class ResourceContext implements Context {
 
   remember(memory: unknown): void {
     this.run.ledger.resources.patch(this.uid, { memory });
+  }
+
+  conceal(texts: readonly string[]): void {
+    const { concealed = [] } = this.record;
+    const all = new Set([...concealed, ...texts.filter((text) => !isUnknown(text)).flatMap(spellingsOf)]);
+    if (all.size > concealed.length) this.run.ledger.resources.patch(this.uid, { concealed: [...all] });
   }
 
   tellOnce(key: string, reasons: readonly string[]): void {
@@ -210,17 +216,20 @@ export class ResourceContext implements Context {
   publish<Note>(topic: Topic<Note>, key: string, note: Note): void {
     const subject = subjectOf(topic, key);
     this.notes.set(subject, [...(this.notes.get(subject) ?? []), note]);
+    if (topic.unannounced) this.foresee(subject, this.path.join("/"));
   }
 
   read<Note>(topic: Topic<Note>, key: string): readonly Note[] {
     const subject = subjectOf(topic, key);
     this.watches.add(subject);
     const publishers = this.run.notes.publishersOf(subject).filter(({ uid }) => uid !== this.uid);
-    return publishers.flatMap(({ notes }) => notes.get(subject) ?? []) as Note[];
+    return [...(topic.unannounced ? [this] : []), ...publishers].flatMap(
+      ({ notes }) => notes.get(subject) ?? [],
+    ) as Note[];
   }
 
   awaitNotes<Note>(topic: Topic<Note>, key: string): readonly Note[] {
-    const outlook = this.surroundings?.outlook(topic, key);
+    const outlook = topic.unannounced ? this.foreseenOutlook(topic, key) : this.surroundings?.outlook(topic, key);
     if (outlook === "undecided") throw new NotYetKnown();
     if (outlook === "coming" && !this.run.isImpatientWith(this.uid)) {
       this.held = true;
@@ -279,6 +288,13 @@ export class ResourceContext implements Context {
 
   unsupported(message: string, path?: PropertyPath): Error {
     return new TemplateError("Unsupported", message, this.site(path), "unsupported");
+  }
+
+  private foreseenOutlook(topic: Topic<unknown>, key: string): ReturnType<Surroundings["outlook"]> {
+    if (!this.surroundings || this.read(topic, key).length > 0) return "complete";
+    if (this.run.rehearsal) return this.run.rehearsal.undecided.size > 0 ? "undecided" : "complete";
+    const [first = this.path.join("/")] = this.foreseen(subjectOf(topic, key));
+    return first === this.path.join("/") ? "complete" : "coming";
   }
 
   private site(path: PropertyPath | undefined): Site | undefined {

@@ -1,36 +1,36 @@
 import type { Fields } from "../resources/schema.ts";
-import { isList, isMap, type Value, type ValueMap } from "../template/value.ts";
+import { MASK, SHORTEST_MASKED, textsIn } from "../template/mask.ts";
+import type { ValueMap } from "../template/value.ts";
 import type { Ledger } from "./ledger.ts";
-import type { ResourceRecord, StackRecord } from "./state.ts";
+import type { ResourceRecord } from "./state.ts";
 
-export const MASK = "******";
-
-// Masking every "1" or "on" would leave nothing to read. Hearth's own messages never quote a secret of any length.
-export const SHORTEST_MASKED = 4;
-
-export function maskEntries(values: ValueMap, secret: readonly string[]): ValueMap {
-  if (secret.length === 0) return values;
-  return new Map([...values].map(([name, value]) => [name, secret.includes(name) ? MASK : value]));
-}
+export { MASK, maskEntries, SHORTEST_MASKED } from "../template/mask.ts";
 
 /** Takes a resource's secrets out of a message that others wrote, such as an error from AWS. */
 export function maskText(ledger: Ledger, record: ResourceRecord, schema: Fields | undefined, text: string): string {
   const secret = record.secretProperties.filter((name) => !schema?.[name]?.quotable);
-  return [...maskable(record.properties, secret), ...parameterSecrets(ledger.stacks.require(record.stackId))]
+  return [...textsOf(record.properties, secret).filter(isMaskable), ...stackSecrets(ledger, record.stackId)]
     .sort((a, b) => b.length - a.length)
     .reduce((masked, one) => masked.replaceAll(one, MASK), text);
 }
 
-export function parameterSecrets({ parameters, secretParameters }: StackRecord): string[] {
-  return maskable(parameters, secretParameters);
+/** The texts in a stack's secret parameters, and those that resources have concealed. */
+export function stackSecrets(ledger: Ledger, stackId: string): string[] {
+  const { parameters, secretParameters } = ledger.stacks.require(stackId);
+  return [...textsOf(parameters, secretParameters), ...ledger.concealed].filter(isMaskable);
 }
 
-function maskable(values: ValueMap, secret: readonly string[]): string[] {
-  return secret.flatMap((name) => textsIn(values.get(name) ?? null)).filter((text) => text.length >= SHORTEST_MASKED);
+/** A text is also known by its lines, and by its JSON spelling, so that it is found when indented or quoted. */
+export function spellingsOf(text: string): string[] {
+  const lines = text.split("\n").map((line) => line.trim());
+  const telling = lines.filter((line) => line.length >= 2 * SHORTEST_MASKED);
+  return [text, text.trim(), JSON.stringify(text).slice(1, -1), ...telling].filter(Boolean);
 }
 
-function textsIn(value: Value): string[] {
-  if (isList(value)) return value.flatMap(textsIn);
-  if (isMap(value)) return [...value.values()].flatMap(textsIn);
-  return value === null || typeof value === "boolean" ? [] : [String(value)];
+function textsOf(values: ValueMap, names: readonly string[]): string[] {
+  return names.flatMap((name) => textsIn(values.get(name) ?? null));
+}
+
+function isMaskable(text: string): boolean {
+  return text.length >= SHORTEST_MASKED;
 }

@@ -115,6 +115,8 @@ export interface ResourceRecord extends Standing {
   readonly secretAttributes: readonly string[];
   readonly secretMetadata: boolean;
   readonly secretReference?: boolean;
+  /** Secret texts that it has read or made. They are masked throughout the root stack. */
+  readonly concealed?: readonly string[];
   readonly deletionPolicy: DeletionPolicy;
   readonly external: boolean;
   /** Names in its own stack, as the template has them. */

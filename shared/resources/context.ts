@@ -10,6 +10,8 @@ export type PropertyPath = readonly (string | number)[];
 /** A subject that resources tell each other about, such as "the subnets of a network". Notes are plain data. */
 export interface Topic<Note> {
   readonly name: string;
+  /** No type can say beforehand which keys it will publish. The rehearsal finds out, and a resource reads its own notes too. */
+  readonly unannounced?: boolean;
   /** Never set. It only carries the type. */
   readonly note?: Note;
 }
@@ -76,7 +78,7 @@ export interface Context {
   readonly operationId: string;
   /** Set if the install lets instances be reached through SSM. Offline it is unknown. */
   readonly instanceProfile: string | undefined;
-  /** The texts in its stack's secret parameters. */
+  /** The texts in its stack's secret parameters, and those that have been concealed. */
   readonly secrets: readonly string[];
   /** What it last passed to `remember`. */
   readonly remembered: unknown;
@@ -100,6 +102,8 @@ export interface Context {
   ): Promise<string>;
   /** Keeps plain data, even if the resource then fails. */
   remember(data: unknown): void;
+  /** From now on these texts are masked in the root stack's messages, as is any attribute or output that holds one. */
+  conceal(texts: readonly string[]): void;
   /** Records events, unless it has done so under this key before. */
   tellOnce(key: string, reasons: readonly string[]): void;
   /** Tells the real run something that the rehearsal saw, such as an address that a later resource will ask for. */

@@ -1,0 +1,28 @@
+import { isList, isMap, type Value, type ValueMap } from "./value.ts";
+
+/** What is shown in place of a secret. */
+export const MASK = "******";
+
+// Masking every "1" or "on" would leave nothing to read. Hearth's own messages never quote a secret of any length.
+export const SHORTEST_MASKED = 4;
+
+export function maskEntries(values: ValueMap, secret: readonly string[]): ValueMap {
+  if (secret.length === 0) return values;
+  const names = new Set(secret);
+  return new Map(Array.from(values, ([name, value]) => [name, names.has(name) ? MASK : value]));
+}
+
+/** Its strings and numbers, however deep. */
+export function textsIn(value: Value): string[] {
+  if (isList(value)) return value.flatMap(textsIn);
+  if (isMap(value)) return [...value.values()].flatMap(textsIn);
+  return value === null || typeof value === "boolean" ? [] : [String(value)];
+}
+
+/** A secret too short to be looked for inside a text counts only where it is the whole text. */
+export function holdsSecret(value: Value, secrets: readonly string[]): boolean {
+  if (secrets.length === 0) return false;
+  return textsIn(value).some((text) =>
+    secrets.some((secret) => (secret.length < SHORTEST_MASKED ? text === secret : text.includes(secret))),
+  );
+}
