@@ -40,7 +40,7 @@ function token([text = null, separators, index]: ValueList): Value {
   return found;
 }
 
-function select([value = null, ...path]: ValueList): Value {
+export function select([value = null, ...path]: ValueList): Value {
   const found = value === null ? null : selectPath(value, path);
   if (found === undefined) throw new TemplateError("UnknownEntry", "The value has no such key or index.");
   return found;

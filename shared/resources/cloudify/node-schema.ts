@@ -3,6 +3,10 @@ import { anything, integer, list, map, number, type PropertiesOf, record, string
 /** What the Cloudify dialect makes of every node template. No author writes this type's name. */
 export const NODE_TYPE = "Cloudify node";
 
+/** Attributes of its resource: its instances' ids in order, and the runtime properties of each by its id. */
+export const INSTANCE_IDS = "node_instance_ids";
+export const INSTANCES = "node_instances";
+
 const typeNames = string("A type's name, without any namespace.");
 
 /**
