@@ -74,6 +74,10 @@ export class ResourceContext implements Context {
     return isNew ? unknown(`resource ${this.uid}`) : this.record.ownId;
   }
 
+  get stackName(): string {
+    return this.run.ledger.stacks.require(this.record.stackId).name;
+  }
+
   get project(): string {
     return this.run.ledger.root.project;
   }
@@ -100,6 +104,10 @@ export class ResourceContext implements Context {
 
   get operationId(): string {
     return this.run.ledger.operation.id;
+  }
+
+  get now(): number {
+    return this.run.ledger.now;
   }
 
   get instanceProfile(): string | undefined {
@@ -153,8 +161,8 @@ export class ResourceContext implements Context {
     return parts.map(({ name, spec }) => ({ name, spec: spec as Spec }));
   }
 
-  partsMade(kind: PartKind): readonly string[] {
-    const own = this.run.parts.ownedBy.get(this.uid).filter((part) => part.kind === kind.name);
+  partsMade(kind?: PartKind): readonly string[] {
+    const own = this.run.parts.ownedBy.get(this.uid).filter((part) => !kind || part.kind === kind.name);
     return own
       .filter(({ id, uncertainSince }) => id !== undefined || uncertainSince !== undefined)
       .map(({ name }) => name);
@@ -251,10 +259,27 @@ export class ResourceContext implements Context {
   }
 
   sleep(seconds: number): void {
-    const until = this.visit.startedAt + seconds * 1000;
-    if (this.rehearsing || this.run.ledger.now >= until) return;
-    this.wakeAt = Math.min(until, this.wakeAt ?? until);
+    this.sleepUntil(this.visit.startedAt + seconds * 1000);
+  }
+
+  sleepUntil(time: number, reason?: string): void {
+    const { ledger } = this.run;
+    if (this.rehearsing || ledger.now >= time) return;
+    if (reason !== undefined && this.wakeAt === undefined && this.record.status === "IN_PROGRESS")
+      ledger.resources.patch(this.uid, { reason: presentable(ledger, this.record, reason) });
+    this.wakeAt = Math.min(time, this.wakeAt ?? time);
     throw SUSPENDED;
+  }
+
+  async finishBy(deadline: number, work: () => Promise<void> | void): Promise<boolean> {
+    try {
+      await work();
+      return true;
+    } catch (error) {
+      if (error !== SUSPENDED) throw error;
+      this.sleepUntil(deadline);
+      return false;
+    }
   }
 
   async nest(nested: Nested): Promise<CompleteStack> {

@@ -67,6 +67,7 @@ export interface Context {
   readonly physicalName: string;
   /** A UUID, for resources that are only a record. */
   readonly ownId: string;
+  readonly stackName: string;
   readonly project: string;
   readonly profile: Profile;
   readonly metadata: ValueMap;
@@ -76,6 +77,8 @@ export interface Context {
   readonly purpose: "create" | "update" | "revisit" | "delete" | "suspend" | "resume";
   readonly rehearsing: boolean;
   readonly operationId: string;
+  /** The time of this round, in milliseconds since 1970. It differs from one replay to the next. */
+  readonly now: number;
   /** Set if the install lets instances be reached through SSM. Offline it is unknown. */
   readonly instanceProfile: string | undefined;
   /** The texts in its stack's secret parameters, and those that have been concealed. */
@@ -87,8 +90,8 @@ export interface Context {
   ensure<Spec, Made extends Facts>(kind: PartKind<Spec, Made>, name: string, spec: Spec, options?: EnsureOptions): Made;
   /** The shared parts of a kind that exist or are on their way, oldest first. */
   sharedParts<Spec>(kind: PartKind<Spec>): readonly { readonly name: string; readonly spec: Spec }[];
-  /** The names of its own parts of a kind that were, or may have been, made. */
-  partsMade(kind: PartKind): readonly string[];
+  /** The names of its own parts, or those of one kind, that were or may have been made. */
+  partsMade(kind?: PartKind): readonly string[];
   /** Whether any part of the root stack holds a claim. */
   isClaimed(claim: string): boolean;
   /** Does the work for each item without letting one wait for another. */
@@ -121,6 +124,10 @@ export interface Context {
   lookup<Answer>(lookup: Lookup<Answer>, argument: string, path?: PropertyPath): Promise<Answer>;
   /** Returns once this many seconds have passed since work on the resource began. */
   sleep(seconds: number): void;
+  /** Returns once `now` has reached a time. Until then its status gives the reason. */
+  sleepUntil(time: number, reason?: string): void;
+  /** Says whether the work is done. False means that it was still waiting at the deadline. */
+  finishBy(deadline: number, work: () => Promise<void> | void): Promise<boolean>;
   /** Returns once the nested stack is complete. */
   nest(nested: Nested): Promise<CompleteStack>;
   /** What its nested stack held before this operation. */
