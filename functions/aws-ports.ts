@@ -3,7 +3,9 @@ import { SFNClient } from "@aws-sdk/client-sfn";
 import { createCloud } from "../shared/cloud/cloud.ts";
 import type { Executions, Ports } from "../shared/engine/ports.ts";
 import type { Hosts } from "../shared/hosts/hosts.ts";
+import { createLongCalls, type Relays } from "../shared/hosts/relay.ts";
 import { s3Blobs } from "../shared/store/blobs.ts";
+import type { CallRecords } from "../shared/store/calls.ts";
 import { kmsKeyWrapper } from "../shared/store/key-wrapper.ts";
 import { createStore } from "../shared/store/store.ts";
 import type { Tokens } from "../shared/store/tokens.ts";
@@ -15,11 +17,11 @@ import { stepFunctionsExecutions } from "./step-functions.ts";
 export const CLIENT_CONFIG = { requestHandler: { requestTimeout: 5000, throwOnRequestTimeout: true } };
 
 /** The ports of the AWS install, from the variables that the `Hearth` construct sets. */
-export function connect(): { ports: Ports; tokens: Tokens; slots: Slots } {
+export function connect(): { ports: Ports; tokens: Tokens; slots: Slots; calls: CallRecords } {
   const region = variable("AWS_REGION");
   const install = variable("HEARTH_INSTALL");
   const now = Date.now;
-  const { tokens, slots, ...store } = createStore({
+  const { tokens, slots, calls, ...store } = createStore({
     dynamo: new DynamoDBClient(CLIENT_CONFIG),
     table: variable("HEARTH_TABLE"),
     blobs: s3Blobs(variable("HEARTH_BUCKET"), CLIENT_CONFIG),
@@ -30,10 +32,23 @@ export function connect(): { ports: Ports; tokens: Tokens; slots: Slots } {
   });
   const cloud = createCloud({ region, install });
   const instanceProfile = process.env.HEARTH_INSTANCE_PROFILE;
+  const longCalls = createLongCalls(calls, relays(), now);
   return {
-    ports: { install, region, ...store, executions: executions(), cloud, hosts: hosts(), instanceProfile, now, log },
+    ports: {
+      install,
+      region,
+      ...store,
+      executions: executions(),
+      cloud,
+      hosts: hosts(),
+      longCalls,
+      instanceProfile,
+      now,
+      log,
+    },
     tokens,
     slots,
+    calls,
   };
 }
 
@@ -47,12 +62,26 @@ function executions(): Executions {
   return { start: (name, cursor) => machine().start(name, cursor), status: (name) => machine().status(name) };
 }
 
-/** Connects on first use: only the cloud worker may invoke the host worker, and most stacks have no scripts. */
+/** Connects on first use: only the cloud worker and the relay may invoke the host worker, and most stacks have no scripts. */
 function hosts(): Hosts {
   let connected: Promise<Hosts> | undefined;
   return async (request) => {
     connected ??= import("./lambda-hosts.ts").then(({ lambdaHosts }) => lambdaHosts(variable("HEARTH_HOST_WORKER")));
     return (await connected)(request);
+  };
+}
+
+/** Connects on first use too. */
+function relays(): Relays {
+  let connected: Promise<Relays["dispatch"]> | undefined;
+  return {
+    async dispatch(key) {
+      connected ??= import("./lambda-relays.ts").then(({ lambdaDispatch }) =>
+        lambdaDispatch(variable("HEARTH_RELAY"), CLIENT_CONFIG),
+      );
+      await (await connected)(key);
+    },
+    mayBeRunning: (_key, endsBy) => Date.now() < endsBy,
   };
 }
 

@@ -58,6 +58,7 @@ export class Hearth extends Construct {
     const api = this.lambda("Api", "api");
     const schedule = this.lambda("Schedule", "schedule");
     const worker = this.lambda("CloudWorker", "cloud-worker");
+    const relay = this.lambda("Relay", "relay");
     const resume = this.lambda("Resume", "resume");
     const upload = this.lambda("Upload", "upload");
 
@@ -65,12 +66,18 @@ export class Hearth extends Construct {
       for (const statement of readStatements()) reader.addToRolePolicy(statement);
     }
     for (const statement of changeStatements(props.install)) worker.addToRolePolicy(statement);
-    for (const other of [schedule, worker, resume, upload]) this.storage.denyTokens(other);
+    for (const other of [schedule, worker, relay, resume, upload]) this.storage.denyTokens(other);
     for (const writer of [api, schedule, resume, upload]) writer.addToRolePolicy(publishStatement());
 
     const hostWorker = this.hostWorker();
-    hostWorker.grantInvoke(worker);
-    worker.addEnvironment("HEARTH_HOST_WORKER", hostWorker.functionName);
+    for (const caller of [worker, relay]) {
+      hostWorker.grantInvoke(caller);
+      caller.addEnvironment("HEARTH_HOST_WORKER", hostWorker.functionName);
+    }
+    // The cloud worker dispatches again whatever no relay has taken, for as long as it is wanted.
+    relay.configureAsyncInvoke({ retryAttempts: 0, maxEventAge: Duration.minutes(1) });
+    relay.grantInvoke(worker);
+    worker.addEnvironment("HEARTH_RELAY", relay.functionName);
     if (props.runCommand) {
       const { profile } = new RunCommand(this, "RunCommand", props.install, worker);
       for (const planner of [api, schedule, worker, upload]) {

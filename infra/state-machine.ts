@@ -1,3 +1,5 @@
+import { LONG_CALL_MS } from "../shared/hosts/hosts.ts";
+import { RELAY_MARGIN_MS } from "../shared/hosts/relay.ts";
 import { UPLOAD_TIMEOUT_SECONDS } from "../shared/uploads/timing.ts";
 
 /** How long each Lambda may run. A worker's lease on a step relies on its being stopped by then. */
@@ -5,7 +7,8 @@ export const TIMEOUT_SECONDS = {
   api: 29,
   schedule: 120,
   "cloud-worker": 30,
-  "host-worker": 12,
+  "host-worker": LONG_CALL_MS / 1000 + 4,
+  relay: (LONG_CALL_MS + RELAY_MARGIN_MS) / 1000,
   resume: 120,
   upload: UPLOAD_TIMEOUT_SECONDS,
 } as const;

@@ -3,12 +3,12 @@ import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { Context } from "aws-lambda";
 import { createApiHandler } from "../functions/api/handler.ts";
 import { createWorkerHandler } from "../functions/cloud-worker/handler.ts";
-import { createHostHandler } from "../functions/host-worker/handler.ts";
 import { createResumeHandler } from "../functions/resume/handler.ts";
 import { createScheduleHandler } from "../functions/schedule/handler.ts";
 import { RESUME_EVERY_SECONDS } from "../infra/state-machine.ts";
 import { type Cloud, createCloud } from "../shared/cloud/cloud.ts";
 import type { Ports } from "../shared/engine/ports.ts";
+import { createLongCalls } from "../shared/hosts/relay.ts";
 import type { Publish } from "../shared/store/status-feed.ts";
 import { createStore } from "../shared/store/store.ts";
 import type { Slots } from "../shared/uploads/ports.ts";
@@ -16,6 +16,7 @@ import { type Clock, realClock } from "./clock.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { LocalExecutions } from "./executions.ts";
 import { serveHttp } from "./http.ts";
+import { LocalRelays } from "./relays.ts";
 import { Sandbox } from "./sandbox/sandbox.ts";
 import { StartError } from "./start-error.ts";
 import { newIdentity, openStateFolder } from "./state-folder.ts";
@@ -91,7 +92,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
     for (const change of changes) uploads?.hear(change);
     await options.publish?.(changes);
   };
-  const { tokens, slots, ...store } = createStore({
+  const { tokens, slots, calls, ...store } = createStore({
     ...database,
     blobs,
     keys: localKeyWrapper(key),
@@ -111,8 +112,11 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
     clock,
     log,
   });
-  const hosts = createHostHandler(sandbox ? "sandbox" : "embedded");
-  const ports: Ports = { install, region, ...store, executions, cloud, hosts, instanceProfile, now, log };
+  const relays = new LocalRelays(calls, sandbox ? "sandbox" : "embedded", log);
+  defer(() => relays.close());
+  const { hosts } = relays;
+  const longCalls = createLongCalls(calls, relays, now);
+  const ports: Ports = { install, region, ...store, executions, cloud, hosts, longCalls, instanceProfile, now, log };
   const schedule = createScheduleHandler(ports);
   const work = createWorkerHandler(ports);
   const resumer = createResumer(ports);

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
-const FUNCTIONS = ["api", "schedule", "cloud-worker", "host-worker", "resume", "upload"];
+const FUNCTIONS = ["api", "schedule", "cloud-worker", "host-worker", "relay", "resume", "upload"];
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = resolve(root, parseArgs({ options: { out: { type: "string" } } }).values.out ?? "dist");

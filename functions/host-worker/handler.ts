@@ -1,20 +1,36 @@
-import { HOST_CALL_MS, type Hosts } from "../../shared/hosts/hosts.ts";
-import { chooseTarget, type Setting } from "./targets.ts";
+import { type HostReply, type HostRequest, type Hosts, timeAllowedMs } from "../../shared/hosts/hosts.ts";
+import { reach, type Setting } from "./targets.ts";
 
-/** It logs nothing, since a request holds credentials and a reply holds whatever a script printed. */
-export function createHostHandler(setting: Setting): Hosts {
+/**
+ * It logs nothing, since a request holds credentials and a reply holds whatever a script printed.
+ * `closing` cuts short whatever is under way.
+ */
+export function createHostHandler(setting: Setting, closing?: AbortSignal): Hosts {
   return async (request) => {
-    const deadline = AbortSignal.timeout(HOST_CALL_MS);
-    const { address, port } = request.action === "run" ? request.connection : request;
-    if (!Number.isInteger(port) || port < 1 || port > 65_535) {
-      return { state: "refused", reason: "ssh.port must be a whole number from 1 to 65535." };
+    const deadline = new AbortController();
+    const abort = (): void => deadline.abort();
+    const timer = setTimeout(abort, timeAllowedMs(request));
+    closing?.addEventListener("abort", abort);
+    try {
+      return await act(request, setting, deadline.signal);
+    } finally {
+      clearTimeout(timer);
+      closing?.removeEventListener("abort", abort);
     }
-    const target = await chooseTarget(address, setting).catch(() => undefined);
-    if (!target) return { state: "unreachable", reason: "The host's name does not resolve yet." };
-    if ("refusal" in target) return { state: "refused", reason: target.refusal };
-    // Loaded on demand, since most runs of the embedded host never need it.
-    const { learnKey, run } = await import("./ssh.ts");
-    if (request.action === "learn-key") return learnKey(target.ip, port, deadline);
-    return run({ ...request.connection, address: target.ip }, request.program, deadline);
   };
+}
+
+/** Each action is loaded on demand, since most runs of the embedded host need none. */
+async function act(request: HostRequest, setting: Setting, deadline: AbortSignal): Promise<HostReply> {
+  switch (request.action) {
+    case "learn-key": {
+      const { learnKey } = await import("./ssh.ts");
+      return reach(request, setting, (ip) => learnKey(ip, request.port, deadline));
+    }
+    case "run": {
+      const { run } = await import("./ssh.ts");
+      const { connection, program } = request;
+      return reach(connection, setting, (address) => run({ ...connection, address }, program, deadline));
+    }
+  }
 }

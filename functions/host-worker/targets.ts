@@ -1,5 +1,6 @@
 import { lookup } from "node:dns/promises";
 import ipaddr from "ipaddr.js";
+import type { HostReply } from "../../shared/hosts/hosts.ts";
 
 /** Where the host worker runs, which decides what it may connect to. */
 export type Setting = "aws" | "embedded" | "sandbox";
@@ -17,6 +18,20 @@ const SIMULATED =
   "The sandbox's instances are simulated, so no script can run on them. To try one, set ssh.address to 127.0.0.1 and run an SSH server there.";
 const OFF_LIMITS =
   "The host's address is a loopback, link-local, metadata or reserved one, which Hearth does not connect to.";
+
+/** Hands `use` the IP address to connect to, or replies with why there is none. */
+export async function reach(
+  { address, port }: { readonly address: string; readonly port: number },
+  setting: Setting,
+  use: (ip: string) => Promise<HostReply>,
+): Promise<HostReply> {
+  if (!Number.isInteger(port) || port < 1 || port > 65_535) {
+    return { state: "refused", reason: "ssh.port must be a whole number from 1 to 65535." };
+  }
+  const target = await chooseTarget(address, setting).catch(() => undefined);
+  if (!target) return { state: "unreachable", reason: "The host's name does not resolve yet." };
+  return "refusal" in target ? { state: "refused", reason: target.refusal } : use(target.ip);
+}
 
 /** Gives the very address that was checked, so that a name cannot mean another by the time it is used. */
 export async function chooseTarget(address: string, setting: Setting, resolve: Resolve = resolveAll): Promise<Target> {

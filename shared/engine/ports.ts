@@ -1,7 +1,9 @@
 import type { Cloud } from "../cloud/cloud.ts";
 import type { Hosts } from "../hosts/hosts.ts";
+import type { LongCall } from "../hosts/long-call.ts";
 import type { Profile } from "../profile.ts";
 import type { Facts } from "../resources/part.ts";
+import type { CallKey } from "../store/calls.ts";
 import type { Bundle } from "../template/bundle.ts";
 import type { Entry, RootRecord, StackEvent, StackRecord, State } from "./state.ts";
 
@@ -20,6 +22,7 @@ export interface Ports {
   readonly statusFeed: StatusFeed;
   readonly cloud: Cloud;
   readonly hosts: Hosts;
+  readonly longCalls: (key: CallKey) => LongCall;
   /** The name of the instance profile that lets Run Command reach an instance, if the install has opted in. */
   readonly instanceProfile?: string;
   readonly now: () => number;

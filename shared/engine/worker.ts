@@ -64,7 +64,18 @@ function stepInput(
     [TAGS.resource]: madeFor.slice(0, 255),
     [TAGS.token]: token,
   };
-  return { ...projectOf(ports, root), cloud, hosts, spec, previous, token, tags, restoreFrom: restored?.from };
+  const longCall = ports.longCalls({ rootId: root.id, token });
+  return {
+    ...projectOf(ports, root),
+    cloud,
+    hosts,
+    longCall,
+    spec,
+    previous,
+    token,
+    tags,
+    restoreFrom: restored?.from,
+  };
 }
 
 const ACTIONS: Readonly<Record<StepAction, (job: Job) => Promise<Report>>> = {

@@ -1,5 +1,6 @@
 import type { Cloud } from "../cloud/cloud.ts";
 import type { Hosts } from "../hosts/hosts.ts";
+import type { LongCall } from "../hosts/long-call.ts";
 import type { Project } from "./project.ts";
 
 /** What a part made, as far as resource types need to know. */
@@ -15,6 +16,7 @@ export interface BackupSpec {
 export interface Step<Spec> extends Project {
   readonly cloud: Cloud;
   readonly hosts: Hosts;
+  readonly longCall: LongCall;
   readonly spec: Spec;
   /** The spec that the part last matched, while it is being updated. */
   readonly previous: Spec | undefined;

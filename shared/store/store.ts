@@ -2,6 +2,7 @@ import type { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import type { Ports } from "../engine/ports.ts";
 import type { Slots } from "../uploads/ports.ts";
 import type { Blobs } from "./blobs.ts";
+import { type CallRecords, createCallRecords } from "./calls.ts";
 import { StoredCatalog } from "./catalog.ts";
 import { createDeployments } from "./deployments.ts";
 import { Envelope } from "./envelope.ts";
@@ -31,6 +32,7 @@ export interface Store
   extends Pick<Ports, "journal" | "inbox" | "catalog" | "deployments" | "profiles" | "secrets" | "statusFeed"> {
   readonly tokens: Tokens;
   readonly slots: Slots;
+  readonly calls: CallRecords;
 }
 
 /** Make one per process: it holds the caches. */
@@ -42,6 +44,7 @@ export function createStore({ dynamo, table, blobs, keys, publish, now, log = co
     journal,
     statusFeed: createStatusFeed(items, journal, publish),
     slots: new StoredSlots(items, sealer),
+    calls: createCallRecords(items, sealer, now),
     inbox: createInbox(items, sealer),
     catalog: new StoredCatalog(items, sealer),
     deployments: createDeployments(items, sealer),

@@ -14,7 +14,7 @@ import { batchOf, objectCreated } from "../uploads/events.ts";
 import { startStandIns } from "./stand-ins.ts";
 
 const run = promisify(execFile);
-const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume", "Upload", "HostWorker"];
+const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume", "Upload", "HostWorker", "Relay"];
 let folder: string;
 let template: Template;
 let optedIn: Template;
@@ -66,9 +66,11 @@ const conditions = (action, type) =>
     .map((right) => right.Condition?.StringEquals);
 
 describe("the template", () => {
-  test("has six Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
-    expect(LAMBDAS.map((id) => resource("AWS::Lambda::Function", id).Timeout)).toEqual([29, 120, 30, 120, 60, 12]);
-    template.resourceCountIs("AWS::Lambda::Function", 6);
+  test("has seven Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
+    expect(LAMBDAS.map((id) => resource("AWS::Lambda::Function", id).Timeout)).toEqual([
+      29, 120, 30, 120, 60, 844, 885,
+    ]);
+    template.resourceCountIs("AWS::Lambda::Function", 7);
     template.allResourcesProperties("AWS::Lambda::Function", {
       Runtime: "nodejs24.x",
       Architectures: ["arm64"],
@@ -92,7 +94,7 @@ describe("the template", () => {
   test("fixes no name that a second install would collide with", () => {
     const fixedName = /^(Table|Bucket|Function|Role|StateMachine|LogGroup|Alias)?Name$/;
     const resources = Object.values(template.toJSON().Resources).filter(
-      ({ Type }) => !/::(Permission|EventSourceMapping)$/.test(Type),
+      ({ Type }) => !/::(Permission|EventInvokeConfig|EventSourceMapping)$/.test(Type),
     );
     const named = resources.filter(({ Properties = {} }) => Object.keys(Properties).some((key) => fixedName.test(key)));
     expect(named.map(({ Properties }) => Properties.Name)).toEqual(["blue"]);
@@ -201,12 +203,19 @@ describe("the policies", () => {
 });
 
 describe("hosts", () => {
-  test("are reached by a Lambda that can only log, and that only the cloud worker invokes", () => {
+  test("are reached by a Lambda that can only log, and that only the cloud worker and the relay invoke", () => {
     expect(rights("HostWorker").map(({ action }) => action)).toEqual(["logs:CreateLogStream", "logs:PutLogEvents"]);
     expect(resource("AWS::Lambda::Function", "HostWorker").Environment).toBeUndefined();
     const invokes = (id) => rights(id).some(({ action, on }) => /^lambda:/.test(action) && on.includes("HostWorker"));
-    expect(LAMBDAS.filter(invokes)).toEqual(["CloudWorker"]);
+    expect(LAMBDAS.filter(invokes)).toEqual(["CloudWorker", "Relay"]);
     expect(rights("CloudWorker").map(({ action }) => action)).not.toContain("ssm:SendCommand");
+  });
+
+  test("get long calls through a relay that Lambda does not run again", () => {
+    const FunctionName = { Ref: Match.stringLikeRegexp("Relay") };
+    template.hasResourceProperties("AWS::Lambda::EventInvokeConfig", { FunctionName, MaximumRetryAttempts: 0 });
+    const invokes = (id) => rights(id).some(({ action, on }) => /^lambda:/.test(action) && on.includes("Relay"));
+    expect(LAMBDAS.filter(invokes)).toEqual(["CloudWorker"]);
   });
 
   test("in a VPC give that Lambda's code no more rights", () => {
@@ -249,6 +258,7 @@ test("the synthesized bundles take a stack from its request to its first call to
     HEARTH_BUCKET: "blobs",
     HEARTH_KEY: "key",
     HEARTH_HOST_WORKER: "host-worker",
+    HEARTH_RELAY: "relay",
     HEARTH_UPLOADS: "uploads",
     HEARTH_STATE_MACHINE: "arn:aws:states:us-east-1:123456789012:stateMachine:machine",
   };
