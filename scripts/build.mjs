@@ -1,11 +1,16 @@
 // Builds the CLI, the CDK app and one bundle per Lambda. Usage: build.mjs [--out FOLDER]
-import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
+<<<<<<< Updated upstream
 const FUNCTIONS = ["api", "schedule", "cloud-worker", "host-worker", "relay", "resume", "upload"];
+=======
+const FUNCTIONS = ["api", "schedule", "cloud-worker", "host-worker", "resume", "upload"];
+const JINJA_LOADER = "shared/template/jinja/engine.ts";
+>>>>>>> Stashed changes
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = resolve(root, parseArgs({ options: { out: { type: "string" } } }).values.out ?? "dist");
@@ -52,6 +57,8 @@ async function buildFunctions() {
   });
   const files = new Map(outputFiles.map((file) => [basename(file.path), file]));
   const imports = new Map(Object.entries(metafile.outputs).map(([path, output]) => [basename(path), output.imports]));
+  const rendering = Object.entries(metafile.outputs).filter(([, { inputs }]) => JINJA_LOADER in inputs);
+  const jinja = await jinjaFiles();
 
   for (const name of FUNCTIONS) {
     const entry = `${name}.mjs`;
@@ -60,15 +67,24 @@ async function buildFunctions() {
       for (const { path, external } of imports.get(file)) if (!external) needed.add(basename(path));
     }
     const contents = new Map([...needed].map((file) => [file === entry ? "index.mjs" : file, files.get(file)]));
-    await mirror(join(dist, "functions", name), contents);
+    const renders = rendering.some(([path]) => needed.has(basename(path)));
+    await mirror(join(dist, "functions", name), new Map([...contents, ...(renders ? jinja : [])]));
   }
+}
+
+/** MiniJinja is read from its package when a template is first rendered, so a Lambda needs a copy of that. */
+function jinjaFiles() {
+  const names = ["package.json", "dist/node/minijinja_js.js", "dist/node/minijinja_js_bg.wasm"];
+  const paths = names.map((name) => `node_modules/minijinja-js/${name}`);
+  return Promise.all(paths.map(async (path) => [path, { contents: await readFile(join(root, path)), text: "" }]));
 }
 
 /** Leaves nothing else in the folder, since the CDK uploads all of it. */
 async function mirror(folder, files) {
   await Promise.all([...files].map(([name, file]) => replace(join(folder, name), file)));
-  const stale = (await readdir(folder)).filter((name) => !files.has(name));
-  await Promise.all(stale.map((name) => rm(join(folder, name), { force: true })));
+  const kept = new Set([...files.keys()].map((path) => path.split("/")[0]));
+  const stale = (await readdir(folder)).filter((name) => !kept.has(name));
+  await Promise.all(stale.map((name) => rm(join(folder, name), { force: true, recursive: true })));
 }
 
 /** No reader ever sees half a file. */

@@ -78,6 +78,8 @@ export const LIMITS = {
   /** For one rendering of a Jinja template. */
   jinjaSteps: 1_000_000,
   jinjaCharacters: 4 * 1024 * 1024,
+  jinjaBytes: 128 * 1024 * 1024,
+  jinjaMilliseconds: 2000,
   /** The body of one reply to a REST call, after decompression. */
   restReplyBytes: 1024 * 1024,
   restRedirects: 10,
