@@ -56,6 +56,10 @@ export interface ShownStack {
 interface WorldOptions {
   /** On dynalite, in a folder. Slower than memory, and needed for `restart`. */
   readonly onDisk?: boolean;
+  /** The same, in a folder that holds state already. */
+  readonly stateDir?: string;
+  /** Where its clock starts. */
+  readonly now?: number;
 }
 
 /** A world that is closed when the current test ends. In `beforeAll`, use `World.start` and `close`. */
@@ -71,18 +75,19 @@ export class World {
   /** What the host has logged, an entry for each message. */
   readonly logs: string[] = [];
   host!: Host;
-  private stateDir?: string;
+  stateDir?: string;
   private stock: readonly string[] = [];
   private leaveMoto?: () => void;
   private readonly listeners: (() => void)[] = [];
   private readonly ids = new Map<string, string>();
 
-  static async start({ onDisk = false }: WorldOptions = {}): Promise<World> {
+  static async start({ onDisk = false, stateDir, now }: WorldOptions = {}): Promise<World> {
     const world = new World();
-    if (onDisk) world.stateDir = await mkdtemp(join(tmpdir(), "hearth-"));
+    if (now) world.clock.advance(now - world.clock.now());
+    world.stateDir = onDisk ? await mkdtemp(join(tmpdir(), "hearth-")) : stateDir;
     if (motoUrl) world.leaveMoto = await useMoto(motoUrl);
     await world.boot();
-    await world.host.ports.profiles.put("admin", PROFILE);
+    if (!stateDir) await world.host.ports.profiles.put("admin", PROFILE);
     if (onMoto) world.stock = await inventory(world.host.ports.cloud);
     return world;
   }
