@@ -5,12 +5,8 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
-<<<<<<< Updated upstream
 const FUNCTIONS = ["api", "schedule", "cloud-worker", "host-worker", "relay", "resume", "upload"];
-=======
-const FUNCTIONS = ["api", "schedule", "cloud-worker", "host-worker", "resume", "upload"];
 const JINJA_LOADER = "shared/template/jinja/engine.ts";
->>>>>>> Stashed changes
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = resolve(root, parseArgs({ options: { out: { type: "string" } } }).values.out ?? "dist");
