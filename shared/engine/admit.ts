@@ -15,26 +15,37 @@ export interface Admitted {
 
 /** Rehearses the operation, refuses it if it could not work, and hands what was learnt on to the real run. */
 export async function admit(ports: Ports, ledger: Ledger, bundle: Bundle): Promise<Admitted> {
-  const profile = await ports.profiles.get(ledger.root.project);
-  const rehearsed = await rehearse(ledger, { bundle, profile, ports });
+  const { profile, ...rehearsed } = await rehearseOrRefuse(ports, ledger, bundle);
   const { rehearsal, outcome } = rehearsed;
-  if (ledger.operation.keepData && !rehearsal.problems.blocksDeployment) reportDataLoss(ledger, rehearsed);
-  const diagnostics = rehearsal.problems.all;
-  if (rehearsal.problems.blocksDeployment) throw new Refusal(diagnostics);
+  if (ledger.operation.keepData) refuseDataLoss(ledger, rehearsed);
 
   for (const [key, lookup] of outcome.lookups.changes) if (lookup) ledger.lookups.put(key, lookup);
   const { description, parameters, secretParameters } = outcome.rootStack;
   ledger.stacks.patch(ledger.root.id, { description, parameters, secretParameters });
   const foreseen = new Map([...rehearsal.foreseen].map(([subject, values]) => [subject, [...values]]));
-  return { deployment: { bundle, profile, foreseen }, diagnostics };
+  return { deployment: { bundle, profile, foreseen }, diagnostics: rehearsal.problems.all };
 }
 
-function reportDataLoss(before: Ledger, { program, rehearsal, outcome }: Rehearsed): void {
+/** With the project's profile as it is now. */
+export async function rehearseOrRefuse(
+  ports: Ports,
+  ledger: Ledger,
+  bundle: Bundle,
+): Promise<Rehearsed & Pick<Deployment, "profile">> {
+  const profile = await ports.profiles.get(ledger.root.project);
+  const rehearsed = await rehearse(ledger, { bundle, profile, ports });
+  const { problems } = rehearsed.rehearsal;
+  if (problems.blocksDeployment) throw new Refusal(problems.all);
+  return { ...rehearsed, profile };
+}
+
+function refuseDataLoss(before: Ledger, { program, rehearsal, outcome }: Rehearsed): void {
   for (const { path, record, dataLost } of describeChanges(before, outcome, rehearsal)) {
     const at = rehearsal.origins.get(record.uid)?.at ?? program?.template.at;
     const message = `Resource "${path.join("/")}" would lose ${dataLost.join(" and ")}. Consent to destroying data, or keep the resource as it is.`;
     if (at && dataLost.length > 0) rehearsal.problems.error("DataLoss", message, at);
   }
+  if (rehearsal.problems.blocksDeployment) throw new Refusal(rehearsal.problems.all);
 }
 
 export async function reserveName(ports: Ports, project: string, name: string, rootId: string): Promise<void> {

@@ -1,12 +1,12 @@
 import type { Bundle } from "../template/bundle.ts";
-import { type Diagnostic, Refusal } from "../template/diagnostics.ts";
+import type { Diagnostic } from "../template/diagnostics.ts";
+import { rehearseOrRefuse } from "./admit.ts";
 import { beginOperation, newStackLedger } from "./begin-operation.ts";
 import { loadLive } from "./change-stack.ts";
 import { describeChanges, type ResourceChange } from "./changes.ts";
 import { Ledger } from "./ledger.ts";
 import type { CreateRequest } from "./operations.ts";
 import type { Ports } from "./ports.ts";
-import { rehearse } from "./rehearse.ts";
 import { newRootId } from "./stack-id.ts";
 import { applyEntries, type State } from "./state.ts";
 import { beginUpdate, type UpdateRequest } from "./update.ts";
@@ -32,13 +32,10 @@ export async function planUpdate(ports: Ports, rootId: string, request: UpdateRe
 }
 
 async function plan(ports: Ports, ledger: Ledger, bundle: Bundle): Promise<Plan> {
-  const profile = await ports.profiles.get(ledger.root.project);
-  const { rehearsal, outcome } = await rehearse(ledger, { bundle, profile, ports });
-  const diagnostics = rehearsal.problems.all;
-  if (rehearsal.problems.blocksDeployment) throw new Refusal(diagnostics);
+  const { rehearsal, outcome } = await rehearseOrRefuse(ports, ledger, bundle);
   return {
     changes: describeChanges(ledger, outcome, rehearsal),
-    diagnostics,
+    diagnostics: rehearsal.problems.all,
     outcome: applyEntries(outcome.base, [outcome.toEntry()]),
   };
 }
