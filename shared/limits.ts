@@ -12,6 +12,8 @@ export const LIMITS = {
   tokenSeconds: 366 * 24 * 60 * 60,
   resourcesPerRootStack: 10_000,
   nestingDepth: 10,
+  /** Root stacks that deploy one another, below the first. */
+  proxyDepth: 5,
   /** For checking one request in all. API Gateway waits 30 s. */
   rehearsalSeconds: 20,
   /** The properties of all of one group's members, as JSON. */

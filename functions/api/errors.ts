@@ -32,6 +32,7 @@ export function entityNotFound(entity: Entity, name: string, hint = ""): ApiErro
 
 const OPERATION_STATUS: Readonly<Record<OperationError["type"], number>> = {
   StackExists: 409,
+  StackInUse: 409,
   ActionInProgress: 409,
   NotSupported: 400,
   EntityNotFound: 404,

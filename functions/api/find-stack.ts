@@ -1,9 +1,10 @@
-import { isStackId, rootIdOf } from "../../shared/engine/stack-id.ts";
+import { isStackId, rootIdOf, STACK_NAME } from "../../shared/engine/stack-id.ts";
 import type { StackRecord, State } from "../../shared/engine/state.ts";
 import { ApiError, entityNotFound } from "./errors.ts";
 import { type ProjectRequest, pathParameter } from "./request.ts";
 
-export const STACK_NAME = /^[a-zA-Z][\w.-]{0,254}$/;
+export { STACK_NAME };
+
 const NESTED_NAME = /^.{1,200}-[0-9a-f]{12}$/s;
 
 /** A stack, root or nested, and the state of the root that holds it. */

@@ -3,6 +3,7 @@ import { admit, reserveName } from "./admit.ts";
 import { beginOperation, newStackLedger, type Settings } from "./begin-operation.ts";
 import { changeStack, requireIdle } from "./change-stack.ts";
 import { commit, launch } from "./commit.ts";
+import { requireUnused } from "./dependants.ts";
 import { Ledger } from "./ledger.ts";
 import { OperationError } from "./operation-error.ts";
 import type { Accepted } from "./operations.ts";
@@ -26,6 +27,7 @@ export interface AdoptRequest extends Settings {
 export function abandonStack(ports: Ports, rootId: string): Promise<State> {
   return changeStack(ports, rootId, async (ledger, state) => {
     requireIdle(ledger);
+    await requireUnused(ports, state, new Map([[rootId, state]]));
     ledger.patchRoot({ abandoned: { tables: state.tables } });
     for (const table of [ledger.resources, ledger.parts, ledger.snapshots]) table.clear();
     for (const { id, parent } of ledger.stacks.all()) if (parent) ledger.stacks.remove(id);
@@ -99,7 +101,7 @@ async function loadAbandoned(
 
 function inherit(ledger: Ledger, { root }: State, tables: State["tables"]): void {
   const move = (stackId: string): string => moveToRoot(stackId, ledger.root.id);
-  ledger.patchRoot({ serial: root.serial });
+  ledger.patchRoot({ serial: root.serial, secretParameters: root.secretParameters });
   for (const { parent, ...stack } of tables.stacks.values()) {
     if (parent)
       ledger.stacks.put(move(stack.id), {

@@ -19,7 +19,12 @@ export function openRoot(run: Run, program: Program): Promise<Frame> {
     const problems = run.rehearsal?.problems ?? new Problems();
     const bound = await bindTemplate(
       run,
-      { stackId, template: program.template, values: program.parameters, secret: [] },
+      {
+        stackId,
+        template: program.template,
+        values: program.parameters,
+        secret: run.ledger.root.secretParameters ?? [],
+      },
       problems,
     );
     return { ...bound, stackId, parent: undefined, registry: program.registry, problems, allSecret: false };

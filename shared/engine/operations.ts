@@ -4,9 +4,12 @@ import { admit, reserveName } from "./admit.ts";
 import { beginOperation, newStackLedger, type Settings } from "./begin-operation.ts";
 import { changeStack } from "./change-stack.ts";
 import { launch } from "./commit.ts";
+import { familyOf, requireUnused } from "./dependants.ts";
 import { retireAll } from "./finish.ts";
+import type { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports.ts";
 import { derivedUuid, newRootId, rootIdOf } from "./stack-id.ts";
+import type { RootRecord, State } from "./state.ts";
 import { beginUpdate, type UpdateRequest } from "./update.ts";
 
 // Each of these is recorded, and returns, before any of the work is done.
@@ -17,6 +20,8 @@ export interface CreateRequest extends Settings {
   readonly bundle: Bundle;
   /** A repeat with the same project, name and key gives the stack that the first made. */
   readonly idempotencyKey?: string;
+  /** For a stack that another deploys. */
+  readonly child?: Pick<RootRecord, "id" | "madeBy" | "secretParameters" | "holds">;
 }
 
 export interface Accepted {
@@ -27,10 +32,13 @@ export interface Accepted {
 
 export async function createStack(ports: Ports, request: CreateRequest): Promise<Accepted> {
   const { project, name, idempotencyKey: requestKey } = request;
-  const id = requestKey === undefined ? newRootId() : rootIdOf(derivedUuid(ports.install, project, name, requestKey));
+  const id =
+    request.child?.id ??
+    (requestKey === undefined ? newRootId() : rootIdOf(derivedUuid(ports.install, project, name, requestKey)));
   if (requestKey !== undefined && (await ports.journal.load(id))) return { id, diagnostics: [] };
 
   const ledger = newStackLedger(id, project, name, request, ports.now());
+  if (request.child) ledger.patchRoot(request.child);
   beginOperation(ledger, "CREATE", "deploy");
   const { deployment, diagnostics } = await admit(ports, ledger, request.bundle);
   await reserveName(ports, project, name, id);
@@ -51,15 +59,20 @@ export function updateStack(ports: Ports, id: string, request: UpdateRequest): P
   });
 }
 
-/** Accepted in every state. It cancels whatever is running. */
+/** Accepted in every state, unless another stack depends on it. It cancels whatever is running. */
 export async function deleteStack(ports: Ports, rootId: string): Promise<void> {
   await changeStack(ports, rootId, async (ledger, state) => {
     const { operation } = ledger.root;
     if (operation?.action === "DELETE" && !operation.stop) return state;
-    beginOperation(ledger, "DELETE", "clean-up");
-    retireAll(ledger);
-    ledger.snapshots.clear();
-    ledger.patchRoot({ suspended: false });
-    return launch(ports, ledger);
+    await requireUnused(ports, state, await familyOf(ports, state));
+    return beginDelete(ports, ledger);
   });
+}
+
+export function beginDelete(ports: Ports, ledger: Ledger): Promise<State | undefined> {
+  beginOperation(ledger, "DELETE", "clean-up");
+  retireAll(ledger);
+  ledger.snapshots.clear();
+  ledger.patchRoot({ suspended: false });
+  return launch(ports, ledger);
 }

@@ -4,6 +4,7 @@ import type { Program } from "../template/blueprint.ts";
 import type { Bundle } from "../template/bundle.ts";
 import { Problems, TemplateError } from "../template/diagnostics.ts";
 import { sharePatternTime } from "../template/pattern-time.ts";
+import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
 import { advance } from "./advance.ts";
 import { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports.ts";
@@ -17,6 +18,8 @@ export interface RehearsalRequest {
   readonly ports: Ports | undefined;
   /** Parameters may be missing. */
   readonly partial?: boolean;
+  /** Those whose values hold unknowns, which a bundle may not. */
+  readonly unknownParameters?: ValueMap;
 }
 
 export interface Rehearsed {
@@ -36,12 +39,13 @@ export function rehearse(begun: Ledger, request: RehearsalRequest): Promise<Rehe
 
 async function runOnCopy(
   begun: Ledger,
-  { bundle, profile, ports, partial = false }: RehearsalRequest,
+  { bundle, profile, ports, partial = false, unknownParameters = EMPTY_MAP }: RehearsalRequest,
 ): Promise<Rehearsed> {
   const rehearsal = new Rehearsal(new Problems(), partial);
   const outcome = Ledger.over(applyEntries(begun.base, [begun.toEntry()]), begun.now);
-  const program = await compile(bundle, rehearsal.problems);
-  if (!program) return { program, rehearsal, outcome };
+  const compiled = await compile(bundle, rehearsal.problems);
+  if (!compiled) return { program: undefined, rehearsal, outcome };
+  const program = { ...compiled, parameters: new Map([...compiled.parameters, ...unknownParameters]) };
 
   // A create that an earlier operation gave up on is taken not to have happened.
   for (const { uid, step } of outcome.parts.all()) if (step) outcome.parts.remove(uid);

@@ -4,6 +4,12 @@ import { createHash, randomUUID } from "node:crypto";
 const SHARED_LENGTH = 30;
 const STACK_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
+export const STACK_NAME = /^[a-zA-Z][\w.-]{0,254}$/;
+
+export function isStackName(text: string): boolean {
+  return STACK_NAME.test(text);
+}
+
 export function newRootId(): string {
   return rootIdOf(randomUUID());
 }

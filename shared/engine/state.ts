@@ -31,11 +31,22 @@ export interface RootRecord {
   /** The idempotency key of the latest create or update. */
   readonly requestKey?: string;
   readonly suspended?: boolean;
+  /** If another stack deploys it: the token of that one's part, and a digest of each request that led here. */
+  readonly madeBy?: { readonly token: string; readonly lineage: readonly string[] };
+  /** The parameters whose values that stack derived from secrets. */
+  readonly secretParameters?: readonly string[];
+  readonly holds?: readonly Hold[];
   /** What it held when it was abandoned, and the stack that has taken that over. */
   readonly abandoned?: {
     readonly tables: State["tables"];
     readonly heir?: { readonly rootId: string; readonly at: number };
   };
+}
+
+/** A part of another root stack that keeps this one from being deleted. */
+export interface Hold {
+  readonly rootId: string;
+  readonly token: string;
 }
 
 export interface Operation {

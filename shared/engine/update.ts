@@ -11,6 +11,8 @@ interface UpdateOptions extends Partial<Settings> {
   readonly idempotencyKey?: string;
   /** Refuses an update that would destroy data. */
   readonly keepData?: boolean;
+  /** Given by the stack that deploys this one. */
+  readonly secretParameters?: readonly string[];
 }
 
 export type UpdateRequest = UpdateOptions & ({ readonly bundle: Bundle } | { readonly changes: BundleChanges });
@@ -22,6 +24,7 @@ export async function beginUpdate(ports: Ports, ledger: Ledger, request: UpdateR
   const { root } = ledger;
   const { tags = root.tags, timeoutMinutes = root.timeoutMinutes, rollsBack = root.rollsBack, keepData } = request;
   ledger.patchRoot({ tags, timeoutMinutes, rollsBack });
+  if (request.secretParameters) ledger.patchRoot({ secretParameters: request.secretParameters });
   beginOperation(ledger, "UPDATE", "deploy", { keepData });
   if ("bundle" in request) return request.bundle;
   return patchBundle((await ports.deployments.get(root.id, root.deployment)).bundle, request.changes);

@@ -1,3 +1,4 @@
 import type { Plugin } from "../task.ts";
+import { holdPart } from "./other-stack.ts";
 
-export const proxies: Plugin = { tasks: [], parts: [] };
+export const proxies: Plugin = { tasks: [], parts: [holdPart] };
