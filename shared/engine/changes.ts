@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { partKind, storedType } from "../resources/registry.ts";
+import { MASK } from "../template/mask.ts";
 import { holdsUnknown } from "../template/unknown.ts";
 import { EMPTY_MAP, identical, type Value } from "../template/value.ts";
 import { notBackedUp } from "./backups.ts";
@@ -7,7 +8,6 @@ import type { Ledger } from "./ledger.ts";
 import { dataLostBy, describePart } from "./parts.ts";
 import { changedProperties, replacingProperties } from "./property-changes.ts";
 import type { Rehearsal } from "./run.ts";
-import { MASK } from "./secrets.ts";
 import type { PartRecord, ResourceRecord, StackRecord } from "./state.ts";
 
 export interface ResourceChange {

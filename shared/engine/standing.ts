@@ -1,6 +1,7 @@
 import { storedType } from "../resources/registry.ts";
+import { maskEntries } from "../template/mask.ts";
 import type { Ledger } from "./ledger.ts";
-import { maskEntries, maskText } from "./secrets.ts";
+import { maskText } from "./secrets.ts";
 import type { ResourceRecord, StackRecord, Standing } from "./state.ts";
 
 // A status never changes without its event, and both go into the same journal entry.

@@ -1,13 +1,13 @@
 import type { Program, Template, TypeRegistry } from "../template/blueprint.ts";
 import type { Bundle } from "../template/bundle.ts";
 import { type Diagnostic, Problems } from "../template/diagnostics.ts";
+import { maskEntries } from "../template/mask.ts";
 import { holdsUnknown } from "../template/unknown.ts";
 import type { ValueMap } from "../template/value.ts";
 import { beginOperation, newStackLedger } from "./begin-operation.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports.ts";
 import { rehearse } from "./rehearse.ts";
-import { maskEntries } from "./secrets.ts";
 import { newRootId } from "./stack-id.ts";
 
 export interface Validation {

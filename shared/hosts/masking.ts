@@ -1,4 +1,4 @@
-import { MASK, SHORTEST_MASKED } from "../engine/secrets.ts";
+import { MASK, SHORTEST_MASKED } from "../template/mask.ts";
 import type { JobSpec } from "./job.ts";
 import { TAIL_BYTES } from "./programs.ts";
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { MASK } from "../engine/secrets.ts";
 import type { StackRecord } from "../engine/state.ts";
 import type { Diagnostic } from "../template/diagnostics.ts";
 import { stringifyJson } from "../template/json.ts";
+import { MASK } from "../template/mask.ts";
 import type { Plain } from "../template/value.ts";
 import { RESULTS, type Upload, type UploadPorts, type UploadStatus } from "./ports.ts";
 

@@ -1,13 +1,14 @@
 import { VERSION_KEYS } from "../../../shared/dialects/heat/all-versions.ts";
 import { holdsPrivateKey, isTosca, redactSsh } from "../../../shared/dialects/tosca/redaction.ts";
 import { stringifyJson } from "../../../shared/template/json.ts";
+import { MASK, maskEntries } from "../../../shared/template/mask.ts";
 import { EMPTY_MAP, identical, toValue, type ValueMap } from "../../../shared/template/value.ts";
 import { addressedStack, type Found } from "../find-stack.ts";
 import { membersOf } from "../members.ts";
 import type { Reply } from "../reply.ts";
 import type { ProjectRequest } from "../request.ts";
 import { asMap, Sources } from "../sources.ts";
-import { MASK, masked, maskedEnvironment, type View } from "../views/common.ts";
+import { maskedEnvironment, type View } from "../views/common.ts";
 
 export async function showTemplate(request: ProjectRequest): Promise<Reply> {
   const found = await addressedStack(request);
@@ -26,7 +27,7 @@ export async function showEnvironment(request: ProjectRequest): Promise<Reply> {
   const environment = new Map(maskedEnvironment(sources.environment(), isSecret));
   if (stack.parent) {
     const declared = new Map([...stack.parameters].filter(([name]) => hiding.has(name)));
-    environment.set("parameters", masked(declared, stack.secretParameters));
+    environment.set("parameters", maskEntries(declared, stack.secretParameters));
   }
   return { body: environment };
 }
@@ -56,7 +57,7 @@ function maskedFile(file: string | ValueMap, isSecret: (name: string) => boolean
 /** The template that would make a group's members. */
 function groupTemplate(found: Found): View {
   const resources = membersOf(found).map(({ resource: { name, type, properties, secretProperties, dependsOn } }) => {
-    const definition = { type, properties: masked(properties, secretProperties), depends_on: dependsOn };
+    const definition = { type, properties: maskEntries(properties, secretProperties), depends_on: dependsOn };
     return [name, toValue(definition)] as const;
   });
   return { heat_template_version: "2015-04-30", resources: new Map(resources) };

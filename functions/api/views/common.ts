@@ -1,21 +1,15 @@
 import type { Standing } from "../../../shared/engine/state.ts";
 import type { Diagnostic } from "../../../shared/template/diagnostics.ts";
+import { maskEntries } from "../../../shared/template/mask.ts";
 import { isMap, type Plain, type ValueMap } from "../../../shared/template/value.ts";
 
 export type View = Readonly<Record<string, Plain>>;
-
-export const MASK = "******";
-
-export function masked(values: ValueMap, secret: readonly string[]): ValueMap {
-  const names = new Set(secret);
-  return new Map(Array.from(values, ([name, value]) => [name, names.has(name) ? MASK : value]));
-}
 
 export function maskedEnvironment(environment: ValueMap, isSecret: (parameter: string) => boolean): ValueMap {
   const view = new Map(environment);
   for (const section of ["parameters", "parameter_defaults"]) {
     const values = environment.get(section);
-    if (isMap(values)) view.set(section, masked(values, [...values.keys()].filter(isSecret)));
+    if (isMap(values)) view.set(section, maskEntries(values, [...values.keys()].filter(isSecret)));
   }
   return view;
 }

@@ -1,9 +1,10 @@
 import type { Plan, ResourceChange } from "../../../shared/engine/plan.ts";
 import type { State } from "../../../shared/engine/state.ts";
+import { maskEntries } from "../../../shared/template/mask.ts";
 import { holdsUnknown, isUnknown } from "../../../shared/template/unknown.ts";
 import { isMap, type Plain } from "../../../shared/template/value.ts";
 import type { ProjectRequest } from "../request.ts";
-import { diagnosticsView, masked, timeText, type View } from "./common.ts";
+import { diagnosticsView, timeText, type View } from "./common.ts";
 import { metadataView } from "./resource.ts";
 import { stackDetail } from "./stack.ts";
 
@@ -53,7 +54,7 @@ function changeView(change: ResourceChange, { root }: State, stackId: string): V
     parent_resource: path.at(-2),
     description: record.description,
     creation_time: isNew ? null : timeText(record.createdAt),
-    properties: masked(record.properties, record.secretProperties),
+    properties: maskEntries(record.properties, record.secretProperties),
     metadata: metadataView(record),
     // A rehearsal only assumes what the attributes will be.
     attributes: {},

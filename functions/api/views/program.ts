@@ -1,7 +1,8 @@
 import type { NestedTemplate } from "../../../shared/engine/validate.ts";
 import type { ParameterDefinition, ParameterType, Program, Template } from "../../../shared/template/blueprint.ts";
+import { MASK } from "../../../shared/template/mask.ts";
 import { isTruthy, toValue, type Value, type ValueMap } from "../../../shared/template/value.ts";
-import { MASK, maskedEnvironment, type View } from "./common.ts";
+import { maskedEnvironment, type View } from "./common.ts";
 
 const TYPE_NAMES: Readonly<Record<ParameterType, string>> = {
   string: "String",

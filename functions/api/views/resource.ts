@@ -1,7 +1,8 @@
 import type { ResourceRecord } from "../../../shared/engine/state.ts";
+import { MASK, maskEntries } from "../../../shared/template/mask.ts";
 import type { ValueMap } from "../../../shared/template/value.ts";
 import type { Member } from "../members.ts";
-import { link, MASK, masked, resourceUrl, stackUrl, statusText, timeText, type View } from "./common.ts";
+import { link, resourceUrl, stackUrl, statusText, timeText, type View } from "./common.ts";
 
 export function resourceSummary(endpoint: string, { state, stack, resource, nested, requiredBy }: Member): View {
   const url = stackUrl(endpoint, stack);
@@ -30,12 +31,12 @@ export function resourceDetail(endpoint: string, member: Member, extraAttributes
     ...resourceSummary(endpoint, member),
     description,
     attributes: attributesView(member, extraAttributes),
-    properties: masked(properties, secretProperties),
+    properties: maskEntries(properties, secretProperties),
   };
 }
 
 export function metadataView({ metadata, secretMetadata }: ResourceRecord): ValueMap {
-  return secretMetadata ? masked(metadata, [...metadata.keys()]) : metadata;
+  return secretMetadata ? maskEntries(metadata, [...metadata.keys()]) : metadata;
 }
 
 function attributesView({ resource, nested }: Member, extra: readonly string[]): ValueMap {
@@ -47,5 +48,5 @@ function attributesView({ resource, nested }: Member, extra: readonly string[]):
   for (const { name, value, secret } of outputs) attributes.set(name, secret ? MASK : value);
   for (const name of extra) if (!attributes.has(name)) attributes.set(name, null);
   const { secretAttributes } = resource;
-  return masked(attributes, secretAttributes.length > 0 ? [...secretAttributes, "show"] : []);
+  return maskEntries(attributes, secretAttributes.length > 0 ? [...secretAttributes, "show"] : []);
 }

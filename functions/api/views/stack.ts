@@ -1,10 +1,11 @@
 import type { OutputRecord, StackRecord } from "../../../shared/engine/state.ts";
 import type { Role } from "../../../shared/store/tokens.ts";
+import { MASK, maskEntries } from "../../../shared/template/mask.ts";
 import { toJsonText, toText } from "../../../shared/template/text.ts";
 import { isList, isMap, type Value } from "../../../shared/template/value.ts";
 import { type Found, isDeleted } from "../find-stack.ts";
 import type { ProjectRequest } from "../request.ts";
-import { link, MASK, masked, stackUrl, statusText, timeText, type View } from "./common.ts";
+import { link, stackUrl, statusText, timeText, type View } from "./common.ts";
 
 export function stackSummary({ endpoint, project }: ProjectRequest, stack: StackRecord, tags: readonly string[]): View {
   return {
@@ -29,7 +30,7 @@ export function stackDetail(request: ProjectRequest, { state: { root }, stack }:
   const pseudo = { "OS::stack_id": stack.id, "OS::stack_name": stack.name, "OS::project_id": root.project };
   const parameters = new Map<string, Value>([
     ...(stack.parameters.has("AWS::StackId") ? [] : Object.entries(pseudo)),
-    ...masked(stack.parameters, stack.secretParameters),
+    ...maskEntries(stack.parameters, stack.secretParameters),
   ]);
   return {
     ...stackSummary(request, stack, stack.parent ? [] : root.tags),

@@ -1,4 +1,5 @@
 import { didYouMean, TemplateError } from "../../template/diagnostics.ts";
+import { MASK } from "../../template/mask.ts";
 import { selectEntry } from "../../template/path.ts";
 import { toText } from "../../template/text.ts";
 import { isMap, type Value, type ValueList } from "../../template/value.ts";
@@ -70,7 +71,7 @@ export const findInMap: Macro = {
 };
 
 function follow(mappings: Value, keys: ValueList, isSecret: (index: number) => boolean): Value {
-  const shown = (index: number): string => (isSecret(index) ? "******" : toText(keys[index] ?? null));
+  const shown = (index: number): string => (isSecret(index) ? MASK : toText(keys[index] ?? null));
   return keys.reduce<Value>((within, key, index) => {
     const found = selectEntry(within, key);
     if (found !== undefined) return found;

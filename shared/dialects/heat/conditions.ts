@@ -2,6 +2,7 @@ import { LIMITS } from "../../limits.ts";
 import type { Site } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import type { Expression } from "../../template/expression.ts";
+import { MASK } from "../../template/mask.ts";
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import { isMap, kindOf, type Value } from "../../template/value.ts";
 import { hint } from "../shape.ts";
@@ -66,7 +67,7 @@ export class Conditions {
   private named(name: string, { at, isSecret, depth }: Operand): Truth {
     if (this.decided.has(name)) return this.decided.get(name);
     const definition = this.definitions.get(name);
-    if (!definition) return this.undeclared(isSecret ? "******" : name, at);
+    if (!definition) return this.undeclared(isSecret ? MASK : name, at);
     if (this.trail.has(name)) return this.circular(name, definition.at);
     if (this.depth + depth > LIMITS.conditionDepth) {
       const message = `Conditions refer to one another past the limit of ${LIMITS.conditionDepth} levels. Shorten the chain.`;

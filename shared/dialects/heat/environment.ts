@@ -1,6 +1,7 @@
 import type { Bundle } from "../../template/bundle.ts";
 import { Problems, type Site } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
+import { MASK } from "../../template/mask.ts";
 import { EMPTY_MAP, isList, isMap, isTruthy, type Value, type ValueMap } from "../../template/value.ts";
 import { missingFile } from "../files.ts";
 import { asMap, checkKeys, field, fields, readMapDocument, wrongKind } from "../shape.ts";
@@ -15,7 +16,6 @@ const UNUSED_SECTIONS: ReadonlyMap<string, string> = new Map([
   ["event_sinks", "Read the stack's events from the API instead."],
 ]);
 const SECTIONS = [...VALUE_SECTIONS, "resource_registry", "parameter_merge_strategies", ...UNUSED_SECTIONS.keys()];
-const MASK = "******";
 
 /** One environment, or several that are merged. */
 interface Layer {

@@ -1,6 +1,7 @@
 import { Problems, TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { type Call, type Expression, evaluate } from "../../template/expression.ts";
+import { MASK } from "../../template/mask.ts";
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import { isList, kindOf, type Value, type ValueMap } from "../../template/value.ts";
 import { findFile, missingFile } from "../files.ts";
@@ -116,7 +117,7 @@ export class Linker {
     if (isUnknown(name)) {
       dependencies.complete &&= kind !== "resource";
     } else if (!this.exists(kind, name)) {
-      const { code, message } = this.missing(kind, isSecret ? "******" : name, call.name);
+      const { code, message } = this.missing(kind, isSecret ? MASK : name, call.name);
       throw new TemplateError(code, `${call.name}: ${message}`);
     } else if (kind === "resource") {
       dependencies.names.add(name);

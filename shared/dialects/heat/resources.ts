@@ -3,6 +3,7 @@ import { TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import type { Expression } from "../../template/expression.ts";
 import { sortByDependency } from "../../template/graph.ts";
+import { MASK } from "../../template/mask.ts";
 import { isUnknown } from "../../template/unknown.ts";
 import { hint } from "../shape.ts";
 import { Dependencies, type Linker } from "./linker.ts";
@@ -106,7 +107,7 @@ function deletionPolicy(resource: ParsedResource, linker: Linker): DeletionPolic
   if (!written || isUnknown(written.text)) return "Delete";
   const policy = deletionPolicies.get(written.text);
   if (policy) return policy;
-  const shown = written.isSecret ? "******" : written.text;
+  const shown = written.isSecret ? MASK : written.text;
   const advice = hint(shown, deletionPolicies.keys(), linker.problems) || " Use Delete, Retain or Snapshot.";
   const message = `The resource "${resource.name}" cannot have the ${key} "${shown}".${advice}`;
   linker.problems.error("InvalidDeletionPolicy", message, resource.at.child(key));

@@ -1,6 +1,7 @@
 import type { OutputDefinition, ResourceDefinition } from "../../template/blueprint.ts";
 import { type Expression, literal } from "../../template/expression.ts";
 import { sortByDependency } from "../../template/graph.ts";
+import { MASK } from "../../template/mask.ts";
 import type { Value } from "../../template/value.ts";
 import { callOf, listOf, mapOf, recordOf } from "./build.ts";
 import { endpointsOf, withSshEndpoints } from "./endpoints.ts";
@@ -28,7 +29,7 @@ interface Draft extends Record<Phase, readonly Script[]> {
 
 type Fields = Readonly<Record<string, Expression | undefined>>;
 
-const MASKED = literal("******");
+const MASKED = literal(MASK);
 
 interface Link {
   readonly target: string;

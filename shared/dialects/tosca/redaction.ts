@@ -1,7 +1,7 @@
+import { MASK } from "../../template/mask.ts";
 import { isList, isMap, type Value, type ValueMap } from "../../template/value.ts";
 import { splitAtArrow } from "./arrow.ts";
 
-const MASK = "******";
 const PRIVATE_KEY = /PRIVATE KEY-----|^PuTTY-User-Key-File/m;
 const SSH_SETTING = /^ssh(\.|$)/;
 /** A setting that only names an input gives nothing away. */
