@@ -24,9 +24,11 @@ export function createHostHandler(setting: Setting, closing?: AbortSignal): Host
 async function act(request: HostRequest, setting: Setting, deadline: AbortSignal): Promise<HostReply> {
   switch (request.action) {
     case "learn-key": {
-      const { learnKey } = await import("./ssh.ts");
+      const { learnKey } = await import("./ssh-login.ts");
       return reach(request, setting, (ip) => learnKey(ip, request.port, deadline));
     }
+    case "terminal":
+      return (await import("./terminal.ts")).talk(request.dialogue, setting, deadline);
     case "run": {
       const { run } = await import("./ssh.ts");
       const { connection, program } = request;

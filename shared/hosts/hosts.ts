@@ -1,6 +1,11 @@
+import type { Dialogue } from "./dialogue.ts";
 import type { Connection } from "./job.ts";
 
-export type SshConnection = Extract<Connection, { via: "ssh" }>;
+/** What a template's language calls each setting of a login, for messages. */
+export type SettingNames = Readonly<Record<"user" | "password" | "key" | "hostKey", string>>;
+
+/** Without `names`, messages use TOSCA's. */
+export type SshConnection = Extract<Connection, { via: "ssh" }> & { readonly names?: SettingNames };
 
 /** A request that may take minutes. It is made as a long call: see long-call.ts. */
 export type LongRequest = HostRequest & { readonly timeLimitMs: number };
@@ -8,6 +13,7 @@ export type LongRequest = HostRequest & { readonly timeLimitMs: number };
 /** All that the host worker is told. An action is one line here and one case in functions/host-worker/handler.ts. */
 export type HostRequest =
   | { readonly action: "learn-key"; readonly address: string; readonly port: number }
+  | { readonly action: "terminal"; readonly dialogue: Dialogue }
   | { readonly action: "run"; readonly connection: SshConnection; readonly program: string };
 
 /** No reason quotes any part of the connection. */
@@ -18,7 +24,7 @@ export type HostReply =
   | { readonly state: "unreachable" | "login-denied"; readonly reason: string }
   /** The program may have run. */
   | { readonly state: "interrupted"; readonly reason: string }
-  | { readonly state: "refused"; readonly reason: string };
+  | { readonly state: "refused"; readonly reason: string; readonly isAnotherHost?: true };
 
 /** Asks the host worker, which alone opens connections to hosts. */
 export type Hosts = (request: HostRequest) => Promise<HostReply>;

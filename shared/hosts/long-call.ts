@@ -30,12 +30,6 @@ export interface LongCallKind<Spec, Made extends Facts>
 export function longCallPart<Spec, Made extends Facts>(kind: LongCallKind<Spec, Made>): PartKind<Spec, Made> {
   const { name, label, assume } = kind;
 
-  function outcomeUnknown(cause: string): Error {
-    return new PartBroken(
-      `The outcome of the ${label} is unknown. ${cause} It may have taken effect, so Hearth has not repeated it. Check the other end, then update the stack to run it again.`,
-    );
-  }
-
   return {
     name,
     label,
@@ -50,9 +44,9 @@ export function longCallPart<Spec, Made extends Facts>(kind: LongCallKind<Spec, 
     async converge({ longCall, spec }, id) {
       const standing = await longCall.look();
       if (standing.state === "queued" || standing.state === "running") return waiting(`the ${label} is under way`);
-      if (standing.state !== "replied") throw outcomeUnknown("The worker stopped before it reported.");
+      if (standing.state !== "replied") throw outcomeUnknown(label, "The worker stopped before it reported.");
       const { reply } = standing;
-      if (reply.state === "interrupted") throw outcomeUnknown(reply.reason);
+      if (reply.state === "interrupted") throw outcomeUnknown(label, reply.reason);
       return done(kind.read(reply, spec, id));
     },
     async delete({ longCall }) {
@@ -61,4 +55,10 @@ export function longCallPart<Spec, Made extends Facts>(kind: LongCallKind<Spec, 
     },
     observe: async () => done([]),
   };
+}
+
+export function outcomeUnknown(label: string, cause: string): Error {
+  return new PartBroken(
+    `The outcome of the ${label} is unknown. It may have taken effect, so Hearth has not repeated it: check the other end, then update the stack to run it again. ${cause}`,
+  );
 }

@@ -4,20 +4,24 @@ import { TAIL_BYTES } from "./programs.ts";
 
 /** The last characters of something that a host printed, with no secret in them. */
 export function maskedEnd(spec: JobSpec, text: string, characters: number): string {
+  return endWithout(secretsOf(spec), text, characters);
+}
+
+/** The same, given the secrets. Each is masked line by line, and the longest first. */
+export function endWithout(secrets: readonly (string | undefined)[], text: string, characters: number): string {
   // The host's own cut may have split a secret, so the line that it fell in is dropped.
   const whole = Buffer.byteLength(text) < TAIL_BYTES ? text : text.replace(/^[^\n]*/, "…");
-  const masked = secretsOf(spec)
+  const masked = secrets
+    .flatMap((secret) => secret?.split(/\r?\n/) ?? [])
+    .filter((secret) => secret.length >= SHORTEST_MASKED)
+    .sort((a, b) => b.length - a.length)
     .reduce((rest, secret) => rest.replaceAll(secret, MASK), whole)
     .trim();
   return masked.length > characters ? `…${masked.slice(-characters)}` : masked;
 }
 
-/** Line by line, and longest first. */
-function secretsOf({ connection, secrets }: JobSpec): string[] {
+function secretsOf({ connection, secrets }: JobSpec): (string | undefined)[] {
   const own =
     connection.via === "ssh" ? [connection.password, connection.key, connection.user, connection.address] : [];
-  return [...secrets, ...own]
-    .flatMap((secret) => secret?.split(/\r?\n/) ?? [])
-    .filter((secret) => secret.length >= SHORTEST_MASKED)
-    .sort((a, b) => b.length - a.length);
+  return [...secrets, ...own];
 }
