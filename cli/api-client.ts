@@ -142,6 +142,22 @@ export class ApiClient {
     await this.call("PUT", "/profile", profile);
   }
 
+  secrets(): Promise<Value> {
+    return this.get("/secrets", "secrets");
+  }
+
+  secret(name: string): Promise<Value> {
+    return this.get(secretPath(name), "secret");
+  }
+
+  async setSecret(name: string, value: string): Promise<void> {
+    await this.call("PUT", secretPath(name), { value });
+  }
+
+  async deleteSecret(name: string): Promise<void> {
+    await this.call("DELETE", secretPath(name));
+  }
+
   private async *pages<T extends Item>(
     path: string,
     field: string,
@@ -206,6 +222,10 @@ function bundleFields(bundle: Bundle): Record<string, Plain> {
 
 function diagnosticsIn({ text }: Answer): Diagnostic[] {
   return JSON.parse(text).diagnostics ?? [];
+}
+
+function secretPath(name: string): string {
+  return `/secret?${new URLSearchParams({ name })}`;
 }
 
 function pathOf({ name, id }: StackAddress): string {

@@ -30,7 +30,21 @@ export class FileReader {
 
   async readIfPresent(path: string, ifText = false): Promise<string | undefined> {
     const bytes = await bytesOf(path, this.bytesLeft);
-    if (!bytes || (ifText && !isUtf8(bytes))) return undefined;
+    return !bytes || (ifText && !isUtf8(bytes)) ? undefined : this.decode(path, bytes);
+  }
+
+  async readStandardInput(): Promise<string> {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of process.stdin) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > this.bytesLeft) break;
+    }
+    return this.decode("standard input", Buffer.concat(chunks));
+  }
+
+  private decode(path: string, bytes: Buffer): string {
     this.bytesLeft -= bytes.length;
     if (this.bytesLeft < 0) {
       const limit = `${LIMITS.requestBytes / 2 ** 20} MB`;

@@ -136,7 +136,38 @@ function addSetupCommands(hearth: Command): void {
     .argument("<file>", "the profile, in YAML or JSON")
     .option("--json", "print the saved profile as JSON")
     .action(async (file, options) => (await import("./commands/profile.ts")).setProfile(file, options));
+  addSecretCommands(hearth.command("secret"));
   addTokenCommands(hearth.command("token"));
+}
+
+function addSecretCommands(secret: Command): void {
+  const name = ["<name>", "the secret's name"] as const;
+  secret
+    .description("keep passwords and keys for the project's blueprints")
+    .addHelpText("after", examples("secret set agent_key --file key.pem", "secret get agent_key", "secret list"));
+  secret
+    .command("set")
+    .description("store a secret, in place of any of that name")
+    .argument(...name)
+    .argument("[value]", "its value (default: standard input)")
+    .option("-f, --file <file>", "read the value from this file")
+    .action(async (name, value, options) => (await import("./commands/secret.ts")).setSecret(name, value, options));
+  secret
+    .command("get")
+    .description("print a secret's value")
+    .argument(...name)
+    .option("--json", "print the secret as JSON")
+    .action(async (name, options) => (await import("./commands/secret.ts")).getSecret(name, options));
+  secret
+    .command("list")
+    .description("list the project's secrets, without their values")
+    .option("--json", "print the list as JSON")
+    .action(async (options) => (await import("./commands/secret.ts")).listSecrets(options));
+  secret
+    .command("delete")
+    .description("remove a secret")
+    .argument(...name)
+    .action(async (name) => (await import("./commands/secret.ts")).deleteSecret(name));
 }
 
 function addTokenCommands(token: Command): void {

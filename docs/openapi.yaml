@@ -154,6 +154,54 @@ paths:
           description: OK
           content: {application/json: {schema: {$ref: '#/components/schemas/Profile'}}}
         default: {$ref: '#/components/responses/Error'}
+  /v1/{project}/secrets:
+    parameters:
+      - {$ref: '#/components/parameters/path-project'}
+    get:
+      operationId: listSecrets
+      summary: List the project's secrets, without their values
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [secrets]
+                properties: {secrets: {type: array, items: {$ref: '#/components/schemas/Secret'}}}
+        default: {$ref: '#/components/responses/Error'}
+  /v1/{project}/secret:
+    parameters:
+      - {$ref: '#/components/parameters/path-project'}
+    get:
+      operationId: showSecret
+      summary: Show a secret, with its value
+      security:
+        - {token: [deployer]}
+      parameters:
+        - {$ref: '#/components/parameters/secret-name'}
+      responses: {'200': {$ref: '#/components/responses/Secret'}, default: {$ref: '#/components/responses/Error'}}
+    put:
+      operationId: putSecret
+      summary: Store a secret, in place of any of that name
+      security:
+        - {token: [deployer]}
+      parameters:
+        - {$ref: '#/components/parameters/secret-name'}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [value], additionalProperties: false, properties: {value: {type: string}}}
+      responses: {'200': {$ref: '#/components/responses/Secret'}, default: {$ref: '#/components/responses/Error'}}
+    delete:
+      operationId: deleteSecret
+      summary: Remove a secret
+      security:
+        - {token: [deployer]}
+      parameters:
+        - {$ref: '#/components/parameters/secret-name'}
+      responses: {'204': {description: Done}, default: {$ref: '#/components/responses/Error'}}
   /v1/{project}/validate:
     parameters:
       - {$ref: '#/components/parameters/path-project'}
@@ -1140,6 +1188,7 @@ components:
     path-project: {name: project, in: path, required: true, schema: {type: string}}
     show_nested: {name: show_nested, in: query, schema: {type: boolean}}
     name: {name: name, in: query, schema: {type: string}}
+    secret-name: {name: name, in: query, required: true, schema: {type: string, minLength: 1, maxLength: 255}}
     support_status: {name: support_status, in: query, schema: {type: string}}
     with_description: {name: with_description, in: query, schema: {type: boolean}}
     path-type: {name: type, in: path, required: true, schema: {type: string}}
@@ -1184,6 +1233,11 @@ components:
     Error:
       description: The request failed
       content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
+    Secret:
+      description: OK
+      content:
+        application/json:
+          schema: {type: object, required: [secret], properties: {secret: {$ref: '#/components/schemas/Secret'}}}
     Lookup:
       description: Repeat the request at the address that has both the stack's name and its id
       headers: {Location: {schema: {type: string}}}
@@ -1229,6 +1283,14 @@ components:
         project: {type: string}
         role: {type: string, enum: [reader, deployer]}
         expires_at: {type: string, format: date-time}
+    Secret:
+      type: object
+      required: [name, updated_at, made_by_stack]
+      properties:
+        name: {type: string}
+        updated_at: {type: string, format: date-time}
+        made_by_stack: {type: boolean, description: It is removed with the node that made it}
+        value: {type: string, description: Only from showSecret}
     Profile:
       type: object
       properties:

@@ -5,9 +5,7 @@ import { textLength } from "./template/text.ts";
 export function secretNameFault(name: string): string | undefined {
   if (name === "" || textLength(name) > LIMITS.secretNameCharacters)
     return `A secret's name must have from 1 to ${LIMITS.secretNameCharacters} characters.`;
-  if (/[\p{Cc}\p{Cs}]/u.test(name)) return "A secret's name must be one line of text, without control characters.";
-  // A URL cannot carry these as a segment of its path.
-  return name === "." || name === ".." ? 'A secret cannot be named "." or "..".' : undefined;
+  return /[\p{Cc}\p{Cs}]/u.test(name) ? "A secret's name must be one line, without control characters." : undefined;
 }
 
 export function secretValueFault(value: string): string | undefined {

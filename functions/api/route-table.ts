@@ -6,6 +6,7 @@ import { redirectTo } from "./routes/lookups.ts";
 import { listOutputs, showOutput } from "./routes/outputs.ts";
 import { putProfile, showProfile } from "./routes/profile.ts";
 import { listResources, showMetadata, showResource } from "./routes/resources.ts";
+import { deleteSecret, listSecrets, putSecret, showSecret } from "./routes/secrets.ts";
 import { listSnapshots, showSnapshot } from "./routes/snapshot-list.ts";
 import { listStacks, listStacksInDetail, showStack } from "./routes/stack-list.ts";
 import { listTokens, mintToken, revokeToken } from "./routes/tokens.ts";
@@ -37,6 +38,10 @@ export const ROUTES: readonly Route[] = [
 
   projectRoute("GET", "/profile", showProfile),
   projectRoute("PUT", "/profile", putProfile),
+  projectRoute("GET", "/secrets", listSecrets),
+  projectRoute("GET", "/secret", showSecret, "deployer"),
+  projectRoute("PUT", "/secret", putSecret),
+  projectRoute("DELETE", "/secret", deleteSecret),
   projectRoute("POST", "/validate", validation("validateTemplate"), "reader"),
   projectRoute("GET", "/resource_types", types("listResourceTypes")),
   projectRoute("GET", "/resource_types/{type}", types("showResourceType")),
