@@ -2,6 +2,7 @@ import { HOST_PARTS } from "../hosts/parts.ts";
 import type { ResourceDefinition, TypeRegistry } from "../template/blueprint.ts";
 import { didYouMean, type Problems, TemplateError } from "../template/diagnostics.ts";
 import { AWS_TYPES } from "./aws/index.ts";
+import { cloudifyNode } from "./cloudify/node.ts";
 import { CLOUDIFY_PARTS } from "./cloudify/plugins.ts";
 import { EC2_PARTS, EC2_TYPES } from "./ec2/index.ts";
 import { CLOUD_FREE_TYPES } from "./heat/index.ts";
@@ -19,8 +20,14 @@ export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<Resource
   ...AWS_TYPES,
 ]);
 
+/** What a dialect makes of every node, whatever type is written. */
+const NODE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([toscaNode, cloudifyNode]);
+
 /** Those that no template can name. */
-const UNLISTED_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([anyNestedTemplate, toscaNode]);
+const UNLISTED_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([
+  anyNestedTemplate,
+  ...NODE_TYPES.values(),
+]);
 
 const PART_KINDS: ReadonlyMap<string, PartKind> = byName([...EC2_PARTS, ...HOST_PARTS, ...CLOUDIFY_PARTS]);
 
@@ -47,9 +54,7 @@ export function resolveType(
   const resolved = registry.resolve(written, name, problems);
   const type =
     typeof resolved === "string"
-      ? resolved === toscaNode.name && written !== resolved
-        ? toscaNode
-        : RESOURCE_TYPES.get(resolved)
+      ? (written !== resolved && NODE_TYPES.get(resolved)) || RESOURCE_TYPES.get(resolved)
       : templateAsType(resolved);
   if (type) return type;
   const why = whyUnsupported(String(resolved));

@@ -19,6 +19,11 @@ export function isMap(value: Plain): value is ValueMap {
   return value instanceof Map;
 }
 
+/** Anything else counts as an empty map. */
+export function asMap(value: Value | undefined): ValueMap {
+  return isMap(value) ? value : EMPTY_MAP;
+}
+
 /** Whole numbers become integers and objects become maps. An undefined entry becomes null. */
 export function toValue(plain: Plain): Value {
   if (plain === undefined || plain === null) return null;

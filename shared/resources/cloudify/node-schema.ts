@@ -62,3 +62,8 @@ export const NODE_PROPERTIES = {
 
 export type NodeProperties = PropertiesOf<typeof NODE_PROPERTIES>;
 export type NodeOperation = NodeProperties["install"][number];
+
+/** What messages call an operation: "create", or "validation.create". */
+export function labelOf(operation: string): string {
+  return operation.replace(/^cloudify\.interfaces\.((relationship_)?lifecycle\.)?/, "");
+}

@@ -1,8 +1,10 @@
+import type { Context } from "../context.ts";
 import type { PartKind } from "../part.ts";
 import { aws } from "./aws/index.ts";
 import { configuration } from "./configuration/index.ts";
 import { files } from "./files/index.ts";
 import { keys } from "./keys/index.ts";
+import { labelOf, type NodeOperation } from "./node-schema.ts";
 import { proxies } from "./proxies/index.ts";
 import { rest } from "./rest/index.ts";
 import { scripts } from "./scripts/index.ts";
@@ -16,3 +18,11 @@ export const TASKS: ReadonlyMap<string, Task> = new Map(
 );
 
 export const CLOUDIFY_PARTS: readonly PartKind[] = PLUGINS.flatMap(({ parts }) => parts);
+
+export function taskOf(context: Context, { name, task }: NodeOperation): Task {
+  const found = TASKS.get(task);
+  if (found) return found;
+  throw context.unsupported(
+    `${labelOf(name)} is implemented by ${task}, which Hearth does not have. It runs no plugin code, such as Ansible or Terraform. Use a shell script on a host, or fabric's run_script.`,
+  );
+}

@@ -1,6 +1,7 @@
 import type { Value, ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import type { PartKind } from "../part.ts";
+import type { NodeOperation, NodeProperties } from "./node-schema.ts";
 
 /** One instance of a node. In a rehearsal any value may be, or hold, an unknown. */
 export interface NodeInstance {
@@ -8,6 +9,7 @@ export interface NodeInstance {
   readonly node: string;
   /** Such as `web_x1y2z3`. Steady for the instance's life. */
   readonly id: string;
+  /** From 1. */
   readonly index: number;
   /** Its type, and then that type's ancestors. */
   readonly types: readonly string[];
@@ -15,6 +17,8 @@ export interface NodeInstance {
   readonly properties: ValueMap;
   /** Its runtime properties, as of now. */
   readonly runtime: ValueMap;
+  /** Whether `markPending` has been called on it. */
+  readonly pending?: boolean;
   /** An undefined value removes the key. A secret one is masked wherever attributes are shown. */
   set(key: string, value: Value | undefined, options?: { readonly secret?: boolean }): void;
   /** In a rehearsal: something that has yet to run could set any runtime property. */
@@ -56,16 +60,24 @@ export interface Turn {
   readonly earlier: { readonly properties: ValueMap; readonly runtime: ValueMap } | undefined;
   /** The texts that must be masked in whatever comes back from outside. */
   readonly secrets: readonly string[];
+  /** The packaged files that the node names. */
+  readonly fileNames: readonly string[];
   /** A packaged file's text. Undefined if the package has none of that name. */
   file(name: string): string | undefined;
   /** Asks for the node's `update` operation to run once its install has been replayed. `why` tells runs apart. */
   requestUpdate(why: string): void;
+  /** The error for a task that `keepsTime` to throw when `timeoutSeconds` have passed. */
+  timedOut(): Error;
 }
 
 /** What Hearth does in place of one function of a Cloudify plugin. Like `deploy`, it is replayed from the top. */
 export interface Task {
   /** Without the plugin's name, as in "cloudify_rest.tasks.execute". */
   readonly names: readonly string[];
+  /** It sees to the operation's `timeout` itself. Otherwise a try that is still waiting by then is given up. */
+  readonly keepsTime?: boolean;
+  /** Refuses what can be told from how an operation is written. Unlike `run`, it is rehearsed for an uninstall too. */
+  check?(context: Context, operation: NodeOperation, node: NodeProperties): void;
   run(turn: Turn): Promise<void> | void;
 }
 

@@ -1,5 +1,5 @@
 import type { Connection } from "../../hosts/job.ts";
-import { hostKeyPart } from "../../hosts/parts.ts";
+import { pinnedKey } from "../../hosts/pin.ts";
 import { toText } from "../../template/text.ts";
 import { isUnknown } from "../../template/unknown.ts";
 import { isTruthy, type ValueMap } from "../../template/value.ts";
@@ -30,9 +30,6 @@ export function connect(context: Context, label: string, ssh: ValueMap | undefin
   const port = isUnknown(ssh.get("port")) ? SSH_PORT : Number(text("port") ?? SSH_PORT);
   if (!Number.isInteger(port) || port < 1 || port > 65535) throw wrong("has an ssh.port that is not from 1 to 65535.");
 
-  const pin = { address, port, machine: host.id };
-  const hostKey =
-    text("host_key") ??
-    context.ensure(hostKeyPart, `${host.id} ${address} ${port}`, pin, { shared: true, once: true }).hostKey;
+  const hostKey = text("host_key") ?? pinnedKey(context, { address, port, machine: host.id });
   return { via: "ssh", address, port, user, password, key, hostKey };
 }

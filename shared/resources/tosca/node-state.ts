@@ -1,6 +1,6 @@
 import { evaluateLate } from "../../dialects/tosca/late.ts";
 import { UNKNOWN } from "../../template/unknown.ts";
-import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../template/value.ts";
+import { asMap, type Value, type ValueMap } from "../../template/value.ts";
 import type { Topic } from "../context.ts";
 
 /** One of a node's instances. It is stored. */
@@ -98,8 +98,4 @@ export class Neighbourhood {
 /** A copy with a value at the end of a path, and any maps on the way that were missing. */
 export function withEntry(map: ValueMap, [key = "", ...rest]: readonly string[], value: Value): ValueMap {
   return new Map(map).set(key, rest.length > 0 ? withEntry(asMap(map.get(key)), rest, value) : value);
-}
-
-export function asMap(value: Value | undefined): ValueMap {
-  return isMap(value) ? value : EMPTY_MAP;
 }

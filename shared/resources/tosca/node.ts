@@ -1,11 +1,11 @@
-import { toJsonText } from "../../template/text.ts";
 import { UNKNOWN } from "../../template/unknown.ts";
-import { EMPTY_MAP, type Value, type ValueMap } from "../../template/value.ts";
+import { asMap, EMPTY_MAP, type Value, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
+import { holdingSecrets, mayUninstall, warnNotUninstalled } from "../lifecycle.ts";
 import { type Deployed, defineResource } from "../resource-type.ts";
 import { provision } from "./infrastructure.ts";
 import { NODE_PROPERTIES, NODE_TYPE, type NodeProperties } from "./node-schema.ts";
-import { asMap, type Instance, Neighbourhood, NODES, type NodeState, REMOTE_WRITES } from "./node-state.ts";
+import { type Instance, Neighbourhood, NODES, type NodeState, REMOTE_WRITES } from "./node-state.ts";
 import { prepareUninstall, runWorkflow } from "./operations.ts";
 
 /** What a node keeps for its uninstall, which may come after an install that failed half way. */
@@ -43,11 +43,7 @@ export const toscaNode = defineResource({
   async beforeAction(context, node) {
     const memory = recall(context);
     if (context.purpose !== "delete" || !memory || node.uninstall.length === 0) return;
-    // A script that always fails, or a host that is gone, must not make a stack impossible to delete.
-    if (memory.uninstalledBy !== undefined && memory.uninstalledBy !== context.operationId) {
-      context.tellOnce(context.operationId, ["An earlier uninstall did not finish, so its scripts are not run again."]);
-      return;
-    }
+    if (!mayUninstall(context, memory.uninstalledBy)) return;
     context.remember({ ...memory, uninstalledBy: context.operationId } satisfies Memory);
     await runWorkflow(
       context,
@@ -84,10 +80,7 @@ async function instantiate(
     node.uninstall.length > 0 &&
     earlier.some(({ id, machine }) => !made.some((one) => one.id === id && one.machine === machine))
   ) {
-    context.warn(
-      "NotUninstalled",
-      "Instances of it are removed or replaced without their uninstall scripts being run.",
-    );
+    warnNotUninstalled(context);
   }
   const bare = made.map(({ id, machine, attributes }): Instance => {
     const own = new Map<string, Value>([
@@ -138,10 +131,6 @@ function publish(context: Context, node: NodeProperties, state: NodeState | unde
       "instances",
       state.instances.map((one) => one.attributes),
     );
-  // A script can copy a secret into any attribute, so they are told by what they hold.
-  const escaped = context.secrets.map((secret) => toJsonText(secret).slice(1, -1));
-  const secretAttributes = [...attributes]
-    .filter(([, value]) => escaped.some((secret) => toJsonText(value).includes(secret)))
-    .map(([name]) => name);
+  const secretAttributes = holdingSecrets(context, attributes);
   return { id: node.role !== "software" && first ? first.id : context.ownId, attributes, secretAttributes };
 }

@@ -1,14 +1,14 @@
-import { createHash } from "node:crypto";
 import type { JobFacts, JobSpec } from "../../hosts/job.ts";
 import { jobPart } from "../../hosts/parts.ts";
 import { parseJson, stringifyJson } from "../../template/json.ts";
 import { toJsonText, toText } from "../../template/text.ts";
 import { isUnknown } from "../../template/unknown.ts";
-import { isList, isTruthy, type Plain, toValue, type Value, type ValueMap } from "../../template/value.ts";
+import { asMap, isList, isTruthy, type Plain, toValue, type Value, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
+import { digestOf, numberer } from "../lifecycle.ts";
 import { connect } from "./connection.ts";
 import type { NodeOperation, NodeProperties } from "./node-schema.ts";
-import { asMap, type Instance, type Neighbourhood, REMOTE_WRITES, withEntry } from "./node-state.ts";
+import { type Instance, type Neighbourhood, REMOTE_WRITES, withEntry } from "./node-state.ts";
 
 export type Workflow = "install" | "uninstall";
 
@@ -35,15 +35,12 @@ export async function runWorkflow(
     workflow === "install" || node.install.length === 0 || started.some((name) => name.includes(` ${id} `));
   const instances = around.node(around.self)?.instances.filter(takesPart) ?? [];
   await context.each(instances, async (own) => {
-    const runs = new Map<string, number>();
+    const numbered = numberer();
     for (const [index, operation] of node[workflow].entries()) {
       const ssh = operation.uses_ssh ? asMap(node.ssh.get(`${workflow} ${index}`)) : undefined;
       for (const other of otherEnds(around, operation, own)) {
         const turn = { context, node, around, operation, own, other };
-        // Two relationships to one target can have the very same operation.
-        const name = `${workflow} ${jobName(turn)}`;
-        runs.set(name, (runs.get(name) ?? 0) + 1);
-        run(turn, `${name} ${runs.get(name)}`, ssh);
+        run(turn, numbered(`${workflow} ${jobName(turn)}`), ssh);
       }
     }
   });
@@ -71,15 +68,8 @@ function otherEnds(around: Neighbourhood, { target }: NodeOperation, own: Instan
 /** An operation runs again only if what the template says of it changes, or it has a new machine to run on. */
 function jobName({ node, operation, own, other }: Turn): string {
   const { name, script, inputs, process } = operation;
-  const written = toJsonText(toValue([node.files.get(script), inputs, process]));
-  return [
-    name,
-    own.id,
-    own.machine,
-    other?.id,
-    other?.machine,
-    createHash("sha256").update(written).digest("hex").slice(0, 16),
-  ].join(" ");
+  const written = digestOf(toValue([node.files.get(script), inputs, process]));
+  return [name, own.id, own.machine, other?.id, other?.machine, written].join(" ");
 }
 
 function run(turn: Turn, name: string, written: ValueMap | undefined): void {

@@ -1,5 +1,6 @@
 import type { ValueMap } from "../../template/value.ts";
 import type { Context, PropertyPath, Topic } from "../context.ts";
+import { nodeKey } from "../lifecycle.ts";
 import type { NodeProperties } from "./node-schema.ts";
 
 export interface Related<Note> {
@@ -12,7 +13,7 @@ export interface Related<Note> {
 
 /** Tells the nodes that require this one what it has made. */
 export function offer<Note>(context: Context, topic: Topic<Note>, note: Note): void {
-  context.publish(topic, keyOf(context, context.name), note);
+  context.publish(topic, nodeKey(context, context.name), note);
 }
 
 /** What is offered by the targets of a node's relationships of one role. */
@@ -25,14 +26,9 @@ export function related<Note>(
   return node.relationships.flatMap(({ role: actual, target, properties }, index) => {
     if (actual !== role) return [];
     const path = ["relationships", index];
-    const [note] = context.read(topic, keyOf(context, target));
+    const [note] = context.read(topic, nodeKey(context, target));
     if (note !== undefined) return { target, note, properties, path };
     context.warn("RelationshipIgnored", `"${target}" makes no ${topic.name}, so this has no effect on EC2.`, path);
     return [];
   });
-}
-
-/** Notes reach across nested stacks, where the names of nodes may repeat. */
-function keyOf(context: Context, name: string): string {
-  return JSON.stringify([...context.path.slice(0, -1), name]);
 }
