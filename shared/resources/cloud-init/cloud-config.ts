@@ -1,4 +1,4 @@
-import { dump, FAILSAFE_SCHEMA, Type } from "js-yaml";
+import { type DumpOptions, dump, FAILSAFE_SCHEMA, Type } from "js-yaml";
 import { toRepr } from "../../template/text.ts";
 import { isList, isMap, type Value } from "../../template/value.ts";
 
@@ -21,7 +21,11 @@ const STYLE = {
 } as const;
 
 export function cloudConfigText(config: Value): string {
-  return `#cloud-config\n${dump(toPlain(config), STYLE)}`;
+  return `#cloud-config\n${cloudInitYaml(config)}`;
+}
+
+export function cloudInitYaml(config: Value, style: DumpOptions = {}): string {
+  return dump(toPlain(config), { ...STYLE, ...style });
 }
 
 function toPlain(value: Value): unknown {

@@ -1,6 +1,8 @@
+import { baseDataTypes } from "./base-data.ts";
+import { policies } from "./base-policies.ts";
 import {
   COMPUTE,
-  dataType,
+  DATA,
   each,
   fields,
   LIFECYCLE,
@@ -15,35 +17,12 @@ import {
   workflows,
 } from "./notation.ts";
 
-const DATA = "cloudify.datatypes";
 const TASKS = "cfy_extensions.cloudify_types";
 const SOFTWARE = "cloudify.nodes.SoftwareComponent";
 const DEPENDS_ON = "cloudify.relationships.depends_on";
 const CLIENT = `client:${DATA}.RemoteCloudifyManagerClient`;
 
 const idle = (names: string): Section => each(names, () => ({}));
-
-const dataTypes = (): Section => ({
-  AgentConfig: dataType(`install_method:string service_name:string? network:string? user:string? key:string?
-    password:string? port:integer? process_management? min_workers:integer? max_workers:integer? heartbeat?
-    disable_requiretty:boolean? env? extra? executable_temp_path:string? log_level:string? log_max_bytes:integer?
-    log_max_history:integer?`),
-  Blueprint: dataType(
-    "external_resource:boolean id:string? main_file_name:string blueprint_archive:string labels:list?",
-    { external_resource: false, main_file_name: "blueprint.yaml", blueprint_archive: "" },
-  ),
-  ComponentDeployment: dataType(
-    "external_resource:boolean id:string? inputs:dict logs:boolean? auto_inc_suffix:boolean? labels:list?",
-    { external_resource: false, inputs: {} },
-  ),
-  Component: dataType(`blueprint:${DATA}.Blueprint deployment:${DATA}.ComponentDeployment executions_start_args:dict`, {
-    executions_start_args: {},
-  }),
-  RemoteCloudifyManagerClient: dataType(`host:string? port:integer? protocol:string? api_version:string? headers:dict?
-    query_params:dict? cert:string? trust_all:boolean? username:string? password:string? token:string? tenant:string?`),
-  SharedResourceDeployment: dataType("id:string"),
-  SharedResource: dataType(`deployment:${DATA}.SharedResourceDeployment`),
-});
 
 const uploading = (config: string): Section =>
   fields(
@@ -153,24 +132,10 @@ function relationships(): Section {
   };
 }
 
-function policyTypes(): Section {
-  const common = {
-    policy_operates_on_group: false,
-    is_node_started_before_workflow: true,
-    interval_between_workflows: 300,
-  };
-  const threshold = { ...common, service: "service", upper_bound: true, stability_time: 0 };
-  return {
-    host_failure: { source: "built in", properties: fields("", { ...common, service: ["service"] }) },
-    threshold: { source: "built in", properties: fields("threshold", threshold) },
-    ewma_stabilized: { source: "built in", properties: fields("threshold", { ...threshold, ewma_timeless_r: 0.5 }) },
-  };
-}
-
 /** What `cloudify/types/types.yaml` defines, without the operations that no install or uninstall runs. */
 export const baseTypes = (): Section => ({
   plugins: { ...plugins("cfy_extensions agent default_workflows"), ...plugins("script", "host_agent") },
-  data_types: prefixed(`${DATA}.`, dataTypes()),
+  data_types: baseDataTypes(),
   node_types: prefixed("cloudify.nodes.", nodeTypes()),
   relationships: prefixed("cloudify.relationships.", relationships()),
   workflows: workflows(
@@ -178,17 +143,5 @@ export const baseTypes = (): Section => ({
     `install uninstall reinstall start stop restart check_status check_drift
     execute_operation heal scale install_new_agents validate_agents rollback pull`,
   ),
-  policy_types: prefixed("cloudify.policies.types.", policyTypes()),
-  policy_triggers: {
-    "cloudify.policies.triggers.execute_workflow": {
-      source: "built in",
-      parameters: fields("workflow", {
-        workflow_parameters: {},
-        force: false,
-        allow_custom_parameters: false,
-        socket_timeout: 1000,
-        conn_timeout: 1000,
-      }),
-    },
-  },
+  ...policies(),
 });

@@ -3,6 +3,7 @@ import type { Plain } from "../../../template/value.ts";
 /** A map of a blueprint, as ordinary data. */
 export type Section = Readonly<Record<string, Plain>>;
 
+export const DATA = "cloudify.datatypes";
 export const ROOT = "cloudify.nodes.Root";
 export const COMPUTE = "cloudify.nodes.Compute";
 export const LIFECYCLE = "cloudify.interfaces.lifecycle";

@@ -1,6 +1,4 @@
-import { dataType, fields, prefixed, type Section } from "./notation.ts";
-
-export const DATA = "cloudify.datatypes";
+import { DATA, dataType, fields, prefixed, type Section } from "./notation.ts";
 
 const KEY = `key_name:string? algorithm:string? bits:integer? comment:string? passphrase:string? openssh_format:boolean?
   public_key_path:string? private_key_path:string? unvalidated?`;

@@ -1,4 +1,5 @@
 import {
+  DATA,
   fields,
   nodeType,
   operations,
@@ -10,13 +11,13 @@ import {
   words,
   workflows,
 } from "./notation.ts";
-import { DATA, TOP_LEVEL, utilitiesDataTypes } from "./utilities-data.ts";
+import { TOP_LEVEL, utilitiesDataTypes } from "./utilities-data.ts";
+import { otherTypes, RESOURCES } from "./utilities-other.ts";
 
 const PROXY = "cfy_util.cloudify_deployment_proxy.tasks";
 const CONFIGURATION = "configuration.cloudify_configuration.tasks";
 const KEYS = "keys.cloudify_ssh_key.operations";
 const REST = "rest.cloudify_rest.tasks";
-const RESOURCES = "resources.cloudify_resources.tasks";
 
 const allFive = (task: string): string =>
   words("create configure start stop delete")
@@ -126,41 +127,6 @@ const runnableTypes = (): Section => ({
     retry_sleep: 15,
   }),
   "rest.BunchRequests": restType("bunch_execute", { auth: {}, templates: {} }),
-});
-
-/** Valid in a blueprint, but Hearth lacks their tasks. */
-const otherTypes = (): Section => ({
-  ftp: nodeType(
-    ROOT,
-    fields(`resource_config:${DATA}.ftp_auth`, { raw_files: {}, files: {} }),
-    operations("cfy_ftp.cloudify_ftp.tasks", "create delete"),
-  ),
-  "secrets.Writer": nodeType(
-    ROOT,
-    fields("do_not_delete:boolean variant:string? separator:string? logs_secrets:boolean? update_if_exists:boolean?", {
-      entries: {},
-      do_not_delete: false,
-      logs_secrets: false,
-      update_if_exists: false,
-    }),
-    operations("secrets.cloudify_secrets.tasks", "create delete"),
-  ),
-  "secrets.Reader": nodeType(
-    ROOT,
-    fields("variant:string? separator:string?", { keys: [] }),
-    operations("secrets.cloudify_secrets.tasks", "create=read"),
-  ),
-  "resources.List": nodeType(
-    ROOT,
-    fields("", { resource_config: [] }),
-    operations(RESOURCES, "create=create_list delete=delete_list"),
-  ),
-  "resources.ListItem": nodeType(ROOT, {}, operations(RESOURCES, "create=create_list_item delete=delete_list_item")),
-  "resources.ModifiedIso": nodeType(
-    ROOT,
-    fields("iso_path:string output_iso_path:string?", { new_directories: [], new_files: [] }),
-    operations("iso.cloudify_iso.tasks", "create=modify_iso delete=delete_iso"),
-  ),
 });
 
 export const utilitiesPlugin = (): Section => ({
