@@ -6,6 +6,7 @@ import { blocksDeployment, type Diagnostic, formatDiagnostic, Problems } from ".
 import { type Document, readDocument } from "../shared/template/document.ts";
 import { isMap, kindOf, type ValueMap } from "../shared/template/value.ts";
 import { printDiagnostics } from "./diagnostic-report.ts";
+import { download, isWebAddress } from "./download.ts";
 import { Failure, hasCode, messageOf } from "./failure.ts";
 
 /** A fault in one of the user's files, found before the compiler sees them. */
@@ -45,16 +46,27 @@ export class FileReader {
   }
 
   private decode(path: string, bytes: Buffer): string {
-    this.bytesLeft -= bytes.length;
-    if (this.bytesLeft < 0) {
-      const limit = `${LIMITS.requestBytes / 2 ** 20} MB`;
-      throw aboutFile(path, "LimitExceeded", `With "${path}", the files exceed the limit of ${limit} in all.`);
-    }
+    this.spend(path, bytes.length);
     try {
       return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     } catch {
       throw aboutFile(path, "NotUtf8", `"${path}" is not UTF-8 text. Save it with the UTF-8 encoding.`);
     }
+  }
+
+  /** A child blueprint's archive, from the disk or a URL. */
+  async readInBase64(source: string): Promise<string | undefined> {
+    const bytes = await (isWebAddress(source) ? download(source) : bytesOf(source, this.bytesLeft));
+    const text = bytes?.toString("base64");
+    this.spend(source, text?.length ?? 0);
+    return text;
+  }
+
+  private spend(path: string, bytes: number): void {
+    this.bytesLeft -= bytes;
+    if (this.bytesLeft >= 0) return;
+    const limit = `${LIMITS.requestBytes / 2 ** 20} MB`;
+    throw aboutFile(path, "LimitExceeded", `With "${path}", the files exceed the limit of ${limit} in all.`);
   }
 }
 

@@ -1,12 +1,14 @@
 import { dirname, isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { bundleFromArchive, namesArchive, type Unpacked } from "../shared/template/archive.ts";
 import type { Bundle } from "../shared/template/bundle.ts";
+import { archiveKeys } from "../shared/template/child-archives.ts";
 import { Problems } from "../shared/template/diagnostics.ts";
 import { readDocument } from "../shared/template/document.ts";
 import { stringifyJson } from "../shared/template/json.ts";
 import { pack, type WantedFile } from "../shared/template/pack.ts";
 import { EMPTY_MAP, isMap, type ValueMap } from "../shared/template/value.ts";
 import { printDiagnostics, type Source, type Sources } from "./diagnostic-report.ts";
+import { isWebAddress } from "./download.ts";
 import { FileReader, readArchive } from "./files.ts";
 import { type ParameterOptions, readParameters } from "./parameters.ts";
 
@@ -21,6 +23,8 @@ interface Root {
 
 export interface PackOptions extends ParameterOptions {
   readonly environment?: readonly string[];
+  /** Downloads the archives of child blueprints that are named by URL. */
+  readonly fetchArchives?: boolean;
 }
 
 export interface Packed {
@@ -35,12 +39,30 @@ export async function packFromDisk(file: string, options: PackOptions): Promise<
   const reader = new FileReader();
   const parameters = await readParameters(options, reader);
   const environments = (options.environment ?? []).map((path) => ({ path, role: "environment" as const }));
-  const packed = await (namesArchive(file) ? packArchive : packTemplate)(file, environments, reader);
-  return { ...packed, bundle: withParameters(packed.bundle, parameters) };
+  const packed = await (namesArchive(file) ? packArchive : packTemplate)(file, environments, reader, parameters);
+  const bundle = options.fetchArchives ? await withFetchedArchives(packed, parameters, reader) : packed.bundle;
+  return { ...packed, bundle: withParameters(bundle, parameters) };
 }
 
-async function packTemplate(file: string, environments: readonly Root[], reader: FileReader): Promise<Packed> {
-  const { keys, sources } = await readSources(file, [{ path: file, role: "template" }, ...environments], reader);
+async function withFetchedArchives({ bundle, sources }: Packed, given: ValueMap, reader: FileReader): Promise<Bundle> {
+  const files = new Map(bundle.files);
+  const keys = archiveKeys(textsOf(sources), bundle.templateName, new Map([...bundle.parameters, ...given]));
+  for (const url of keys.filter(isWebAddress)) files.set(url, (await reader.readInBase64(url)) ?? "");
+  return { ...bundle, files };
+}
+
+async function packTemplate(
+  file: string,
+  environments: readonly Root[],
+  reader: FileReader,
+  parameters: ValueMap,
+): Promise<Packed> {
+  const { keys, sources } = await readSources(
+    file,
+    [{ path: file, role: "template" }, ...environments],
+    reader,
+    parameters,
+  );
   const [templateName = "", ...environmentFiles] = keys;
   const files = textsOf(sources);
   const template = files.get(templateName) ?? "";
@@ -49,9 +71,14 @@ async function packTemplate(file: string, environments: readonly Root[], reader:
   return { bundle, sources, settings: {} };
 }
 
-async function packArchive(file: string, environments: readonly Root[], reader: FileReader): Promise<Packed> {
-  const { bundle, settings, warnings } = await bundleFromArchive(await readArchive(file), file);
-  const outside = await readSources(file, environments, reader, OUTSIDE_ARCHIVE);
+async function packArchive(
+  file: string,
+  environments: readonly Root[],
+  reader: FileReader,
+  parameters: ValueMap,
+): Promise<Packed> {
+  const { bundle, settings, warnings } = await bundleFromArchive(await readArchive(file), file, parameters);
+  const outside = await readSources(file, environments, reader, EMPTY_MAP, OUTSIDE_ARCHIVE);
   const sources = new Map(outside.sources);
   for (const [key, text] of [[bundle.templateName, bundle.template] as const, ...bundle.files]) {
     if (typeof text === "string") sources.set(key, { path: `${file}/${key}`, text });
@@ -67,6 +94,7 @@ async function readSources(
   file: string,
   roots: readonly Root[],
   reader: FileReader,
+  parameters: ValueMap,
   top = "",
 ): Promise<{ keys: string[]; sources: Sources }> {
   // Until every file is known, keys start from the folder of `file`.
@@ -80,6 +108,10 @@ async function readSources(
   const texts = await pack(wanted, (key, ifText) =>
     given.has(key) ? reader.read(pathOf(key)) : reader.readIfPresent(pathOf(key), ifText),
   );
+  for (const key of archiveKeys(texts, wanted[0]?.key ?? "", parameters)) {
+    const archive = key.includes("://") ? undefined : await reader.readInBase64(pathOf(key));
+    if (archive !== undefined) texts.set(key, archive);
+  }
 
   const prefix = pathFromCommonRoot(folder, texts.keys());
   const finalKey = (key: string): string => (posix.isAbsolute(key) ? key : posix.join(top, prefix, key));

@@ -230,7 +230,8 @@ function withTemplate(command: Command): Command {
     .argument("<file>", "the template, whose files are read too, or a zip or CSAR")
     .option("-e, --environment <file>", "an environment file; repeatable, and later ones win", collect)
     .option("--parameters <file>", "parameter values in YAML or JSON; they beat environment files", collect)
-    .option("-P, --parameter <name=value>", "one parameter's value; repeatable, and beats every file", collect);
+    .option("-P, --parameter <name=value>", "one parameter's value; repeatable, and beats every file", collect)
+    .option("--fetch-archives", "download the child blueprints that a Cloudify blueprint names by URL");
 }
 
 function collect(value: string, earlier: readonly string[] = []): string[] {

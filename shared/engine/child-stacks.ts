@@ -86,12 +86,10 @@ export async function convergeChild(
   return busy(state);
 }
 
-export async function redeploy(ports: Ports, token: string, id: string): Promise<Progress<undefined>> {
-  const state = await loadIfLive(ports, id);
-  if (!state) return MISSING;
+export async function redeploy(ports: Ports, token: string, state: State): Promise<Progress<undefined>> {
   if (state.root.operation) return busy(state);
   if (state.root.requestKey !== token) {
-    await updateStack(ports, id, { changes: NO_CHANGES, idempotencyKey: token, keepData: true });
+    await updateStack(ports, state.root.id, { changes: NO_CHANGES, idempotencyKey: token, keepData: true });
     return busy(state);
   }
   if (!isSound(state)) throw failure(state);

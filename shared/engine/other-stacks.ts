@@ -53,7 +53,10 @@ function stacksOf(ports: Ports, root: RootRecord): Stacks {
       if (!state) return MISSING;
       return state.root.operation ? busy(state) : done(isSound(state) ? [] : [failure(state).message]);
     }),
-    redeploy: asCall((token, id) => redeploy(ports, token, id)),
+    redeploy: asCall(async (token, name) => {
+      const state = await loadNamed(ports, root, name);
+      return state ? redeploy(ports, token, state) : MISSING;
+    }),
     hold: asCall((token, name) => hold(ports, root, token, name)),
     release: asCall(async (token, name) => {
       const state = await loadNamed(ports, root, name);

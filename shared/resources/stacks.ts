@@ -54,7 +54,7 @@ export interface Stacks {
   /** Says what is wrong with a stack, if anything. */
   observe(id: string): Promise<Progress<readonly string[]>>;
   /** Deploys a stack again as it is, once for each token. */
-  redeploy(token: string, id: string): Promise<Progress<undefined>>;
+  redeploy(token: string, name: string): Promise<Progress<undefined>>;
 
   /** Keeps a stack from being deleted for as long as the part exists. Done once the stack has been deployed. */
   hold(token: string, name: string): Promise<Progress<OtherStack>>;

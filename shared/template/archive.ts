@@ -1,14 +1,18 @@
 import { isUtf8 } from "node:buffer";
+import { posix } from "node:path";
 import { LIMITS } from "../limits.ts";
 import type { Bundle } from "./bundle.ts";
-import { type Diagnostic, Problems, Refusal } from "./diagnostics.ts";
+import { archiveKeys } from "./child-archives.ts";
+import { type Diagnostic, didYouMean, Problems, Refusal } from "./diagnostics.ts";
 import { findEntryTemplate } from "./entry-template.ts";
 import { MANIFEST, type Manifest, NO_MANIFEST, readManifest } from "./manifest.ts";
 import { pack, type ReadFile, type WantedFile } from "./pack.ts";
+import { openTarGzip } from "./tar.ts";
 import { EMPTY_MAP, type ValueMap } from "./value.ts";
 import { openZip, refusalOf, tooLarge, type Zip } from "./zip.ts";
 
 const PARAMETERS_KEY = `${MANIFEST}, parameters`;
+const GZIP_IN_BASE64 = "H4sI";
 /** What macOS adds to the files that it zips. */
 const LITTER = /^__MACOSX\/|(?:^|\/)(?:\.DS_Store|\._[^/]*)$/;
 
@@ -21,8 +25,11 @@ export function namesArchive(file: string): boolean {
   return /\.(?:zip|csar)$/i.test(file);
 }
 
-/** Reads a zip or CSAR: its entry template, its environments and all that they name. A Refusal calls it `name`. */
-export async function bundleFromArchive(bytes: Uint8Array, name: string): Promise<Unpacked> {
+/**
+ * Reads a zip or CSAR: its entry template, its environments and all that they name. A Refusal calls it `name`.
+ * `given` are parameters from elsewhere, which may name files too.
+ */
+export async function bundleFromArchive(bytes: Uint8Array, name: string, given = EMPTY_MAP): Promise<Unpacked> {
   const zip = withoutWrapping(await openZip(bytes, name));
   const paths = new Set(zip.keys());
   const read = textReader(zip, name);
@@ -41,10 +48,51 @@ export async function bundleFromArchive(bytes: Uint8Array, name: string): Promis
     ...environments.map((key) => ({ key, role: "environment" as const })),
   ];
   const files = await pack(roots, read);
+  await addArchives(files, zip, templateName, new Map([...parameters, ...given]), name);
   const template = files.get(templateName) ?? "";
   files.delete(templateName);
   const bundle = { template, templateName, environment: EMPTY_MAP, ...layered(files, environments, parameters) };
   return { bundle, settings, destroysData, warnings: problems.all };
+}
+
+/** Reads the zip or tar.gz, in Base64, of a blueprint that another deploys. */
+export async function bundleFromChildArchive(
+  base64: string,
+  name: string,
+  main: string,
+  parameters: ValueMap,
+): Promise<Bundle> {
+  const bytes = Buffer.from(base64, "base64");
+  const whole = base64.startsWith(GZIP_IN_BASE64) ? openTarGzip(bytes, name) : await openZip(bytes, name);
+  const templateName = posix.normalize(main);
+  const zip = whole.has(templateName) ? whole : withoutWrapping(whole);
+  const files = await pack([{ key: templateName, role: "template" }], textReader(zip, name));
+  const template = files.get(templateName);
+  if (template === undefined) {
+    const hint = didYouMean(templateName, zip.keys()) || " Name its entry file in main_file_name.";
+    throw refusalOf(name, "MissingFile", `The archive has no file "${main}".${hint}`);
+  }
+  await addArchives(files, zip, templateName, parameters, name);
+  files.delete(templateName);
+  return { template, templateName, files, environment: EMPTY_MAP, environmentFiles: [], parameters };
+}
+
+/** A bundle's files are text, so the archives of child blueprints travel in Base64. */
+async function addArchives(
+  files: Map<string, string>,
+  zip: Zip,
+  entry: string,
+  parameters: ValueMap,
+  name: string,
+): Promise<void> {
+  let total = [...files.values()].reduce((sum, text) => sum + text.length, 0);
+  for (const key of archiveKeys(files, entry, parameters)) {
+    const text = (await zip.get(key)?.())?.toString("base64");
+    if (text === undefined) continue;
+    total += text.length;
+    if (total > LIMITS.requestBytes) throw tooLarge(name, `With "${key}", the files in use are`, LIMITS.requestBytes);
+    files.set(key, text);
+  }
 }
 
 /** Reads a template that comes alone. */

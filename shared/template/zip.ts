@@ -22,6 +22,10 @@ export function tooLarge(file: string, subject: string, limit: number): Refusal 
   return refusalOf(file, "LimitExceeded", `${subject} larger than the limit of ${limit / 2 ** 20} MB.`);
 }
 
+export function tooManyEntries(file: string): Refusal {
+  return refusalOf(file, "LimitExceeded", `The archive has more than the limit of ${LIMITS.archiveEntries} entries.`);
+}
+
 /** `name` is what a Refusal calls the zip. */
 export async function openZip(bytes: Uint8Array, name: string): Promise<Zip> {
   if (bytes.length > LIMITS.archiveBytes) throw tooLarge(name, "The archive is", LIMITS.archiveBytes);
@@ -35,9 +39,7 @@ export async function openZip(bytes: Uint8Array, name: string): Promise<Zip> {
 }
 
 async function listFiles(zip: ZipFile, name: string): Promise<Map<string, Entry>> {
-  if (zip.entryCount > LIMITS.archiveEntries) {
-    throw refusalOf(name, "LimitExceeded", `The archive has more than the limit of ${LIMITS.archiveEntries} entries.`);
-  }
+  if (zip.entryCount > LIMITS.archiveEntries) throw tooManyEntries(name);
   const files = new Map<string, Entry>();
   let bytes = 0;
   for await (const entry of zip.eachEntry()) {

@@ -29,14 +29,14 @@ export const secretPart: PartKind<SecretSpec, SecretFacts> = {
   label: "secret",
   canUpdate: (from, to) => from.name === to.name,
   claims: ({ name, yields }) => (yields === "to any" ? [] : [secretClaim(name)]),
-  assume: (spec) => ({ id: idOf(spec), yielded: false }),
+  assume: (spec) => ({ id: secretId(spec.name), yielded: false }),
 
   create: async (step) => (await write(step)).id,
   converge: async (step) => done(await write(step)),
 
   async find({ project, secrets, spec, token }) {
     const secret = await patiently(secrets.get(project, spec.name));
-    return secret?.madeBy === token ? [idOf(spec)] : [];
+    return secret?.madeBy === token ? [secretId(spec.name)] : [];
   },
 
   async delete({ project, secrets, spec, token }) {
@@ -59,10 +59,10 @@ async function write({ project, secrets, spec, token }: Step<SecretSpec>): Promi
     const theirs = yields && (await patiently(secrets.get(project, name)));
     if (theirs?.value !== value) throw new PartBroken(nameTaken(name));
   }
-  return { id: idOf(spec), yielded };
+  return { id: secretId(spec.name), yielded };
 }
 
 /** Quoted, so that a spec which merely holds the name is not taken to need the part. */
-function idOf({ name }: SecretSpec): string {
+export function secretId(name: string): string {
   return `"${name}"`;
 }

@@ -1,0 +1,87 @@
+import type { OutputRecord, ResourceRecord } from "../../../engine/state.ts";
+import { didYouMean } from "../../../template/diagnostics.ts";
+import { textsIn } from "../../../template/mask.ts";
+import { toText } from "../../../template/text.ts";
+import { UNKNOWN } from "../../../template/unknown.ts";
+import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../../template/value.ts";
+import { INSTANCES } from "../node-schema.ts";
+import type { Turn } from "../task.ts";
+import type { Config } from "./config.ts";
+import { readStack } from "./other-stack.ts";
+
+/** What a proxy takes from its stack. */
+export interface Taken {
+  readonly value: Value;
+  readonly secret: boolean;
+}
+
+const NOT_YET: Taken = { value: UNKNOWN, secret: false };
+
+/** By their local names, as `deployment.outputs` and `all_outputs` say. */
+export async function mappedOutputs(turn: Turn, config: Config, stack: string): Promise<Taken> {
+  const mapping = config.map("deployment", "outputs");
+  const outputs = await outputsOf(turn, stack);
+  if (!outputs) return NOT_YET;
+  if (mapping.size === 0) {
+    const wantsAll = config.at("deployment", "all_outputs") === null || config.flag("deployment", "all_outputs");
+    return asMap(turn, wantsAll ? outputs : []);
+  }
+  const mapped = Array.from(mapping, ([theirs, ours]) => {
+    const output = outputs.find(({ name }) => name === theirs);
+    if (!output) {
+      const message = `The stack "${stack}" has no output "${theirs}", so "${toText(ours)}" is empty.`;
+      turn.context.warn("UnknownOutput", message);
+      turn.context.tellOnce(`no output ${theirs}`, [message]);
+    }
+    return { value: "", secret: false, ...output, name: toText(ours) };
+  });
+  return asMap(turn, mapped);
+}
+
+export async function capabilities(turn: Turn, stack: string): Promise<Taken> {
+  const outputs = await outputsOf(turn, stack);
+  return outputs ? asMap(turn, outputs) : NOT_YET;
+}
+
+/** The runtime properties of a node's instances, by id. In another dialect, a resource's attributes by its name. */
+export async function nodeInstances({ context }: Turn, config: Config, stack: string): Promise<Taken> {
+  const [node, id] = [config.text("node_instance", "node", "id"), config.text("node_instance", "id")];
+  const found = await readStack(context, stack, `instances of ${node}`, ({ resources }) => ({
+    names: resources.map(({ name }) => name),
+    nodes: resources
+      .filter(({ name }) => node === undefined || name === node)
+      .map((record) => ({ instances: instancesOf(record), secrets: secretsOf(record) })),
+  }));
+  if (!found) return NOT_YET;
+  const instances = found.nodes.flatMap((one) => [...one.instances]).filter(([key]) => id === undefined || key === id);
+  if (instances.length === 0 && (found.nodes.length === 0 || id !== undefined)) {
+    if (context.rehearsing && found.names.length === 0) return NOT_YET;
+    const missing =
+      found.nodes.length === 0 ? `node "${node}".${didYouMean(node ?? "", found.names)}` : `instance "${id}".`;
+    throw context.invalid("UnknownNode", `The stack "${stack}" has no ${missing}`);
+  }
+  const secrets = found.nodes.flatMap((one) => one.secrets);
+  context.conceal(secrets);
+  return { value: new Map(instances), secret: secrets.length > 0 };
+}
+
+function instancesOf({ name, attributes }: ResourceRecord): ValueMap {
+  const instances = attributes.get(INSTANCES);
+  return isMap(instances) ? instances : new Map([[name, attributes]]);
+}
+
+function secretsOf({ attributes, secretAttributes }: ResourceRecord): string[] {
+  return secretAttributes
+    .filter((name) => name !== INSTANCES)
+    .flatMap((name) => textsIn(attributes.get(name) ?? EMPTY_MAP));
+}
+
+async function outputsOf({ context }: Turn, stack: string): Promise<readonly OutputRecord[] | undefined> {
+  return (await readStack(context, stack, "outputs", ({ outputs }) => outputs)) ?? undefined;
+}
+
+function asMap({ context }: Turn, outputs: readonly Pick<OutputRecord, "name" | "value" | "secret">[]): Taken {
+  const secret = outputs.filter((output) => output.secret);
+  context.conceal(secret.flatMap(({ value }) => textsIn(value)));
+  return { value: new Map(outputs.map(({ name, value }) => [name, value])), secret: secret.length > 0 };
+}
