@@ -56,7 +56,7 @@ export interface Turn {
   readonly relations: readonly Relation[];
   /** The Compute instance that `self` is, or is in. */
   readonly host: NodeInstance | undefined;
-  /** What `self` was when the node last completed, if it has. */
+  /** What the instance being installed (for a relationship, its source) was when the node last completed, if it has. */
   readonly earlier: { readonly properties: ValueMap; readonly runtime: ValueMap } | undefined;
   /** The texts that must be masked in whatever comes back from outside. */
   readonly secrets: readonly string[];

@@ -81,7 +81,7 @@ export class Workflows {
         if (index === operation.relationship && other === target) relation = relations.at(-1);
       }
     }
-    const before = earlier?.instances.find(({ id }) => id === self.id);
+    const before = earlier?.instances.find(({ id }) => id === own.id);
     return {
       context,
       operation: operation.name,
