@@ -1,10 +1,7 @@
-import { randomInt } from "node:crypto";
+import { DIGITS, LOWERCASE, type Requirement, randomText, UPPERCASE } from "../random-text.ts";
 import { defineResource } from "../resource-type.ts";
 import { integer, list, record, string } from "../schema.ts";
 
-const DIGITS = "0123456789";
-const LOWERCASE = "abcdefghijklmnopqrstuvwxyz";
-const UPPERCASE = LOWERCASE.toUpperCase();
 const CLASSES = {
   lettersdigits: LOWERCASE + UPPERCASE + DIGITS,
   letters: LOWERCASE + UPPERCASE,
@@ -18,11 +15,6 @@ const CLASS_NAMES = Object.keys(CLASSES) as (keyof typeof CLASSES)[];
 const DEFAULT_CLASSES = [{ class: "lettersdigits", min: 1 }] as const;
 
 const min = integer("How many of them the string must have.", { default: 1, min: 1, max: 512 });
-
-interface Requirement {
-  readonly characters: string;
-  readonly min: number;
-}
 
 export const randomString = defineResource({
   name: "OS::Heat::RandomString",
@@ -60,7 +52,7 @@ export const randomString = defineResource({
         "length",
       ]);
     }
-    const value = await context.choose("value", () => generate(length, requirements));
+    const value = await context.choose("value", () => randomText(length, requirements));
     return {
       id: context.physicalName,
       reference: value,
@@ -69,16 +61,3 @@ export const randomString = defineResource({
     };
   },
 });
-
-function generate(length: number, requirements: readonly Requirement[]): string {
-  const required = requirements.flatMap(({ characters, min }) => draw(characters, min));
-  const rest = draw(requirements.map(({ characters }) => characters).join(""), length - required.length);
-  const shuffled: string[] = [];
-  for (const character of [...required, ...rest]) shuffled.splice(randomInt(shuffled.length + 1), 0, character);
-  return shuffled.join("");
-}
-
-function draw(characters: string, count: number): string[] {
-  const distinct = [...new Set(characters)];
-  return Array.from({ length: count }, () => distinct[randomInt(distinct.length)] ?? "");
-}

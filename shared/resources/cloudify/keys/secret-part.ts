@@ -8,6 +8,10 @@ export interface SecretSpec {
   readonly unlocked?: string;
   /** If another holds the name, with this value or with any, that entry is left alone and nothing fails. */
   readonly yields?: "to the same" | "to any";
+  /** If another holds the name, that entry gets this value, and outlives the part. */
+  readonly overwrites?: boolean;
+  /** The entry outlives the part. */
+  readonly kept?: boolean;
 }
 
 interface SecretFacts extends Facts {
@@ -40,7 +44,7 @@ export const secretPart: PartKind<SecretSpec, SecretFacts> = {
   },
 
   async delete({ project, secrets, spec, token }) {
-    await patiently(secrets.remove(project, spec.name, token));
+    if (!spec.kept) await patiently(secrets.remove(project, spec.name, token));
     return done();
   },
 
@@ -52,10 +56,11 @@ export const secretPart: PartKind<SecretSpec, SecretFacts> = {
 };
 
 async function write({ project, secrets, spec, token }: Step<SecretSpec>): Promise<SecretFacts> {
-  const { name, value, unlocked, yields } = spec;
+  const { name, value, unlocked, yields, overwrites } = spec;
   const secret = { name, value, unlocked, updatedAt: Date.now(), madeBy: token };
   const yielded = !(await patiently(secrets.put(project, secret)));
-  if (yielded && yields !== "to any") {
+  if (yielded && overwrites) await patiently(secrets.put(project, { ...secret, madeBy: undefined }));
+  else if (yielded && yields !== "to any") {
     const theirs = yields && (await patiently(secrets.get(project, name)));
     if (theirs?.value !== value) throw new PartBroken(nameTaken(name));
   }

@@ -2,6 +2,7 @@ import { secretNameFault, secretValueFault } from "../../../secret-rules.ts";
 import { parseJson } from "../../../template/json.ts";
 import { textsIn } from "../../../template/mask.ts";
 import { isUnknown, NotYetKnown, UNKNOWN } from "../../../template/unknown.ts";
+import type { Value } from "../../../template/value.ts";
 import type { Context, Topic } from "../../context.ts";
 import { nameTaken, type SecretSpec, secretClaim, secretPart } from "./secret-part.ts";
 import { storedValue, unlockedKey } from "./store.ts";
@@ -17,6 +18,13 @@ export async function readSecret(context: Context, name: string): Promise<string
   const value = (await peekSecret(context, name)) ?? awaitSecret(context, name);
   if (value !== undefined) conceal(context, value);
   return value;
+}
+
+export async function requireSecret(context: Context, name: string): Promise<string> {
+  const value = await readSecret(context, name);
+  if (value !== undefined) return value;
+  const message = `The project has no secret "${name}". Store it with \`hearth secret set\`, or add a relationship to the node that makes it.`;
+  throw context.invalid("MissingSecret", message);
 }
 
 /** The text of a private key that is given as that text, or as a name or path in the store. */
@@ -35,7 +43,7 @@ export async function readKey(context: Context, textOrName: string): Promise<str
 }
 
 /**
- * Keeps a secret in the store for as long as the node asks for it. Unless it `yields`, the name must be free. Says
+ * Keeps a secret in the store for as long as the node asks for it. Unless the spec says otherwise, the name must be free. Says
  * whether the entry is this node's own. `owner` tells the node's instances apart.
  */
 export async function writeSecret(
@@ -44,27 +52,30 @@ export async function writeSecret(
   spec: SecretSpec,
   { isPublic = false } = {},
 ): Promise<boolean> {
-  const { name, value, yields } = spec;
+  const { name, value, yields, overwrites } = spec;
   const fault = (!isUnknown(name) && secretNameFault(name)) || secretValueFault(value);
   if (fault) throw context.invalid("InvalidSecret", fault);
   if (!isPublic) conceal(context, value);
   // Later, the answer could be about the stack's own entry. The store refuses a second one in any case.
-  if (context.rehearsing && yields !== "to any" && !context.isClaimed(secretClaim(name))) {
+  if (context.rehearsing && !overwrites && yields !== "to any" && !context.isClaimed(secretClaim(name))) {
     const theirs = await storedValue(context, name);
     const isTaken = theirs !== undefined && !isUnknown(theirs) && !(yields && theirs === value);
     if (isTaken) throw context.invalid("NameTaken", nameTaken(name));
   }
   const { yielded } = context.ensure(secretPart, partName(owner, name), spec);
-  if (!yielded) context.publish(WRITTEN, name, value);
+  context.publish(WRITTEN, name, value);
   return !yielded;
 }
 
-export function hasWritten(context: Context, owner: string, name: string): boolean {
-  return context.partsMade(secretPart).includes(partName(owner, name));
+/** What a node can use in place of making the secret itself. It is not masked. */
+export async function reusableSecret(context: Context, owner: string, name: string): Promise<string | undefined> {
+  if (context.partsMade(secretPart).includes(partName(owner, name))) return undefined;
+  const [written] = context.rehearsing ? context.read(WRITTEN, name) : context.awaitNotes(WRITTEN, name);
+  // With a claim and no note, the entry is this node's own in the making, or is about to go with a removed node.
+  return written ?? (context.isClaimed(secretClaim(name)) ? undefined : storedValue(context, name));
 }
 
-/** As things stand, without waiting or masking. */
-export async function peekSecret(context: Context, name: string): Promise<string | undefined> {
+async function peekSecret(context: Context, name: string): Promise<string | undefined> {
   return isUnknown(name) ? UNKNOWN : (context.read(WRITTEN, name)[0] ?? storedValue(context, name));
 }
 
@@ -83,13 +94,14 @@ function partName(owner: string, name: string): string {
 
 /** get_secret can pick one field out of a secret that is JSON, so each field is a secret too. */
 function conceal(context: Context, value: string): void {
-  context.conceal([value, ...fieldsOf(value)]);
+  context.conceal([value, ...textsIn(decoded(value))]);
 }
 
-function fieldsOf(value: string): string[] {
+/** What a secret stands for if it is JSON, or else its text. */
+export function decoded(text: string): Value {
   try {
-    return textsIn(parseJson(value));
+    return parseJson(text);
   } catch {
-    return [];
+    return text;
   }
 }
