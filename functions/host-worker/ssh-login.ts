@@ -125,8 +125,12 @@ function replyTo({ level, message }: SshError, names: SettingNames): HostReply {
 }
 
 function keyChanged({ hostKey }: SettingNames): HostReply {
-  const reason = `The host's key has changed: it is not the one that was pinned on first use or given as ${hostKey}. Nothing was sent to it. If the host was rebuilt, give its new key as ${hostKey}.`;
-  return { state: "refused", reason, isAnotherHost: true };
+  const [given, advice] = hostKey
+    ? [` or given as ${hostKey}`, ` If the host was rebuilt, give its new key as ${hostKey}.`]
+    : ["", ""];
+  return refused(
+    `The host's key has changed: it is not the one that was pinned on first use${given}. Nothing was sent to it.${advice}`,
+  );
 }
 
 function keyText(key: Buffer): string {

@@ -4,6 +4,7 @@ import type { Dialogue, Ending, Exchange, Minutes } from "../../shared/hosts/dia
 import { TAIL_BYTES } from "../../shared/hosts/programs.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { markerIn, Screen, withoutEcho } from "./terminal-screen.ts";
+import { renderLines } from "./terminal-template.ts";
 
 const WELCOME_MS = 30_000;
 const FAREWELL_MS = 5000;
@@ -24,7 +25,9 @@ export class Session {
   /** What the ending is if nothing more happens. Undefined while a command awaits its reply. */
   private ending: Ending | undefined = "unready";
   private place = { exchange: 0, line: 0 };
-  private readonly replies: string[] = [];
+  private isLeaving = false;
+  private fault: string | undefined;
+  private readonly saved: [string, string][] = [];
   private tail = "";
   private bytes = 0;
   private wake = (): void => {};
@@ -37,38 +40,41 @@ export class Session {
   ) {}
 
   minutes(ifCutShort: Ending): Omit<Minutes, "address" | "hostKey"> {
-    const { exchanges, exitCommand } = this.dialogue;
-    const { exchange, line } = this.place;
-    const remaining = exchanges
-      .slice(exchange)
-      .flatMap(({ lines }) => lines)
-      .slice(line);
+    const { place, fault, saved } = this;
     // Some devices answer their exit command by dropping the connection.
-    const isFarewell = ifCutShort === "broken" && remaining.length === 1 && remaining[0] === exitCommand;
-    return {
-      ending: this.ending ?? (isFarewell ? "finished" : ifCutShort),
-      ...this.place,
-      replies: this.replies,
-      tail: this.tail,
-    };
+    const ending = this.ending ?? (ifCutShort === "broken" && this.isLeaving ? "finished" : ifCutShort);
+    return { ending, ...place, fault, saved, tail: this.tail };
   }
 
   async hold(): Promise<void> {
-    const { isSmart, exchanges } = this.dialogue;
+    const { isSmart, exchanges, exitCommand } = this.dialogue;
     const shell = isSmart ? undefined : await this.within(WELCOME_MS, this.openShell());
     if (!isSmart && !shell) return;
     for (const [index, exchange] of exchanges.entries()) {
+      const lines = this.linesOf(exchange);
+      if (!lines) return;
       const replies: string[] = [];
-      for (const [line, command] of exchange.lines.entries()) {
+      for (const [line, command] of lines.entries()) {
         this.place = { exchange: index, line };
+        this.isLeaving = command === exitCommand && index === exchanges.length - 1 && line === lines.length - 1;
         const reply = await this.insist(shell, command, exchange);
         if (reply === undefined) return;
         replies.push(reply);
       }
-      this.replies.push(exchange.isSaved ? replies.join("\n").trim() : "");
+      if (exchange.saveTo && lines.length > 0) this.saved.push([exchange.saveTo, replies.join("\n").trim()]);
     }
     this.ending = "finished";
     if (shell) await this.within(FAREWELL_MS, this.leave(shell));
+  }
+
+  private linesOf({ lines, template }: Exchange): readonly string[] | undefined {
+    try {
+      return template ? renderLines(template, this.saved) : lines;
+    } catch (error) {
+      this.ending = "unrendered";
+      this.fault = (error as Error).message;
+      return undefined;
+    }
   }
 
   /** Undefined if the session must end here. */

@@ -2,7 +2,7 @@ import type { Dialogue } from "./dialogue.ts";
 import type { Connection } from "./job.ts";
 
 /** What a template's language calls each setting of a login, for messages. */
-export type SettingNames = Readonly<Record<"user" | "password" | "key" | "hostKey", string>>;
+export type SettingNames = Readonly<Record<"user" | "password" | "key", string> & { hostKey?: string }>;
 
 /** Without `names`, messages use TOSCA's. */
 export type SshConnection = Extract<Connection, { via: "ssh" }> & { readonly names?: SettingNames };
@@ -24,7 +24,7 @@ export type HostReply =
   | { readonly state: "unreachable" | "login-denied"; readonly reason: string }
   /** The program may have run. */
   | { readonly state: "interrupted"; readonly reason: string }
-  | { readonly state: "refused"; readonly reason: string; readonly isAnotherHost?: true };
+  | { readonly state: "refused"; readonly reason: string };
 
 /** Asks the host worker, which alone opens connections to hosts. */
 export type Hosts = (request: HostRequest) => Promise<HostReply>;

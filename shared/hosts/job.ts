@@ -54,6 +54,8 @@ export interface HostKeySpec {
   readonly address: string;
   readonly port: number;
   readonly machine: string;
+  /** The key that it has just shown, so that it need not be asked. */
+  readonly seen?: string;
 }
 
 export interface HostKeyFacts extends Facts {

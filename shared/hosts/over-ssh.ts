@@ -28,7 +28,7 @@ export function overSsh(connection: SshConnection): Transport {
   };
 }
 
-function errorFor({ state, reason }: Exclude<HostReply, { state: "answered" }>): Error {
+export function errorFor({ state, reason }: Exclude<HostReply, { state: "answered" }>): Error {
   switch (state) {
     case "refused":
       return new PartBroken(reason);

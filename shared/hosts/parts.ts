@@ -36,7 +36,8 @@ export const hostKeyPart: PartKind<HostKeySpec, HostKeyFacts> = {
   assume: (_spec, later) => ({ id: later("id"), hostKey: later("host key") }),
   create: async ({ token }) => token,
   find: async ({ token }) => [token],
-  async converge({ hosts, spec: { address, port } }, id) {
+  async converge({ hosts, spec: { address, port, seen } }, id) {
+    if (seen) return done({ id, hostKey: seen });
     const reply = await hosts({ action: "learn-key", address, port });
     if (reply.state === "refused") throw new PartBroken(reply.reason);
     return reply.state === "answered" ? done({ id, hostKey: reply.output }) : waiting(reply.reason);

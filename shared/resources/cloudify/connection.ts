@@ -49,7 +49,7 @@ export async function connectToHost(turn: Turn): Promise<Connection> {
 
 /** Returns once the host answers, with its key pinned. `source` says where the login was written; none of it is quoted. */
 export async function connectOverSsh(turn: Turn, login: Login, source: string): Promise<SshConnection> {
-  const { context, host } = turn;
+  const { context } = turn;
   const lacks = (what: string): Error =>
     context.invalid("InvalidSsh", `${labelOf(turn.operation)} needs ${what} in ${source}.`);
   const [address, user, password, named] = [login.address, login.user, login.password, login.key].map(textOf);
@@ -59,7 +59,7 @@ export async function connectOverSsh(turn: Turn, login: Login, source: string): 
   const port = isUnknown(login.port) ? SSH_PORT : Number(textOf(login.port) ?? SSH_PORT);
   if (!Number.isInteger(port) || port < 1 || port > 65535) throw lacks("a port from 1 to 65535");
   const key = named && (await readKey(context, named));
-  const hostKey = pinnedKey(context, { address, port, machine: machineOf(host) ?? ec2Beside(turn) });
+  const hostKey = pinnedKey(context, { address, port, machine: machineFor(turn) });
   return { via: "ssh", address, port, user, password, key, hostKey };
 }
 
@@ -68,9 +68,9 @@ export function noHost(operation: string): string {
 }
 
 /** A node that is in no Compute often reaches one that it depends on, which may be replaced at the same address. */
-function ec2Beside({ relations }: Turn): string {
+export function machineFor({ host, relations }: Turn): string {
   const computes = relations.filter(({ target }) => target.types.includes("cloudify.nodes.Compute"));
-  return computes.map(({ target }) => machineOf(target)).join(" ");
+  return machineOf(host) ?? computes.map(({ target }) => machineOf(target)).join(" ");
 }
 
 export function textOf(value: Value = null): string | undefined {

@@ -1,3 +1,5 @@
 import type { Plugin } from "../task.ts";
+import { filePart, removalPart } from "./parts.ts";
+import { createFile, deleteFile } from "./tasks.ts";
 
-export const files: Plugin = { tasks: [], parts: [] };
+export const files: Plugin = { tasks: [createFile, deleteFile], parts: [filePart, removalPart] };

@@ -1,0 +1,22 @@
+import type { ValueMap } from "../../template/value.ts";
+import { checkProperties, type Finding, formatPath, readProperties } from "../parse-properties.ts";
+import type { Fields, PropertiesOf } from "../schema.ts";
+import { labelOf } from "./node-schema.ts";
+import type { Turn } from "./task.ts";
+
+/** Reads what a task is given by a schema. Cloudify's plugins pass over keys that they do not know, so those only warn. */
+export function readFields<Schema extends Fields>(
+  { context, operation }: Turn,
+  schema: Schema,
+  given: ValueMap,
+): PropertiesOf<Schema> {
+  const findings: Finding[] = [];
+  const checked = checkProperties(schema, given, findings);
+  for (const { code, path, predicate, severity } of findings) {
+    const message = `In ${labelOf(operation)}, ${formatPath(path)} ${predicate}`;
+    if (code === "UnknownProperty") context.warn("IgnoredProperty", `${message} It is ignored.`);
+    else if (severity === "warning") context.warn(code, message);
+    else throw severity === "unsupported" ? context.unsupported(message) : context.invalid(code, message);
+  }
+  return readProperties(schema, checked);
+}
