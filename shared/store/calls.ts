@@ -5,6 +5,7 @@ import { type Sealed, type Sealer, stackFolder } from "./sealer.ts";
 
 /** A record goes with its part. This is for those whose part was retained or abandoned. */
 const KEPT_SECONDS = 90 * 24 * 60 * 60;
+const NOBODY = "nobody";
 
 /** Names the long call of one part. It holds nothing secret, so it may be queued and logged. */
 export interface CallKey {
@@ -41,13 +42,14 @@ export function createCallRecords(items: Items, sealer: Sealer, now: () => numbe
     async queue(key, request) {
       // Not putNew: a put that the SDK sends again must lose, since the call may have been taken in between.
       const fields = await fieldsOf(key, { state: "queued", since: now(), request });
-      await items.put(itemOf(key), fields, { expression: "attribute_not_exists(#pk)" });
+      await items.put(itemOf(key), { ...fields, taker: NOBODY }, { expression: "attribute_not_exists(#pk)" });
     },
     async take(key, forMs) {
       const taker = randomUUID();
       async function write(record: CallRecord): Promise<boolean> {
-        const expression = "attribute_exists(#pk) AND (attribute_not_exists(#taker) OR #taker = :taker)";
-        return items.put(itemOf(key), { ...(await fieldsOf(key, record)), taker }, { expression, values: { taker } });
+        const expression = "#taker = :nobody OR #taker = :taker";
+        const values = { nobody: NOBODY, taker };
+        return items.put(itemOf(key), { ...(await fieldsOf(key, record)), taker }, { expression, values });
       }
       if (!(await write({ state: "running", endsBy: now() + forMs }))) return undefined;
       return {

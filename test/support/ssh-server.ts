@@ -23,15 +23,25 @@ export interface SshServer {
 
 export const USES_OPENSSH = Boolean(process.env.HEARTH_TEST_SSHD);
 
+/** There is no terminal to echo what is typed, so the shell does. */
+const ECHOING_SHELL = `exec 2>&1; while printf '$ '; read -r line; do printf '%s\\n' "$line"; eval "$line"; done`;
+
 export const newKey = () => sshpk.generatePrivateKey("ecdsa");
 
+interface Options {
+  /** Plays a device's shell in place of the machine's own. Only ssh2's server can. */
+  readonly device?: (channel: ssh2.ServerChannel, dropConnections: () => void) => void;
+  readonly algorithms?: ssh2.Algorithms;
+}
+
 /** An SSH server on 127.0.0.1: ssh2's, or OpenSSH's when HEARTH_TEST_SSHD is set. */
-export async function startSshServer(): Promise<SshServer> {
+export async function startSshServer(options: Options = {}): Promise<SshServer> {
   const folder = await mkdtemp(join(tmpdir(), "hearth-ssh-"));
   const home = join(folder, "home");
   await mkdir(home);
   const [hostKey, userKey] = [newKey(), newKey()];
-  const { stop, ...login } = await (USES_OPENSSH ? openSsh : inProcess)({ folder, home, hostKey, userKey });
+  const start = USES_OPENSSH && !options.device ? openSsh : inProcess;
+  const { stop, ...login } = await start({ folder, home, hostKey, userKey }, options);
   return {
     ...login,
     home,
@@ -44,7 +54,7 @@ export async function startSshServer(): Promise<SshServer> {
   };
 }
 
-async function inProcess({ home, hostKey, userKey }) {
+async function inProcess({ home, hostKey, userKey }, { device, algorithms }: Options) {
   const [user, password] = ["deployer", `password-${randomUUID()}`];
   const allowed = ssh2.utils.parseKey(userKey.toPublic().toString("ssh")) as ssh2.ParsedKey;
   const accepts = (login) =>
@@ -54,20 +64,28 @@ async function inProcess({ home, hostKey, userKey }) {
         login.key.data.equals(allowed.getPublicSSH()) &&
         (!login.signature || allowed.verify(login.blob, login.signature, login.hashAlgo) === true);
 
-  const ssh = new ssh2.Server({ hostKeys: [hostKey.toString("pem")] }, (client) => {
+  const ssh = new ssh2.Server({ hostKeys: [hostKey.toString("pem")], algorithms }, (client) => {
     client.on("error", () => client.end());
     client.on("authentication", (login) =>
       login.username === user && accepts(login) ? login.accept() : login.reject(["password", "publickey"]),
     );
-    client.on("session", (accept) => accept().on("exec", (open, _reject, { command }) => run(open(), command, home)));
+    client.on("session", (accept) =>
+      accept()
+        .on("pty", (grant) => grant())
+        .on("exec", (open, _reject, { command }) => run(open(), command, home))
+        .on("shell", (open) => (device ? device(open(), dropConnections) : run(open(), ECHOING_SHELL, home))),
+    );
   });
   const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket.on("close", () => sockets.delete(socket)));
     ssh.injectSocket(socket);
   });
-  async function stop() {
+  function dropConnections() {
     for (const socket of sockets) socket.destroy();
+  }
+  async function stop() {
+    dropConnections();
     await new Promise((closed) => server.close(closed));
   }
   return { port: await listen(server), user, password, stop };
