@@ -3,6 +3,8 @@ import type { Bundle } from "../template/bundle.ts";
 import type { Problems } from "../template/diagnostics.ts";
 import { type Document, refuseUnknowns } from "../template/document.ts";
 import type { ValueMap } from "../template/value.ts";
+import { compileCloudify } from "./cloudify/program.ts";
+import { isCloudify } from "./cloudify/versions.ts";
 import { VERSION_KEYS } from "./heat/all-versions.ts";
 import { compileHeat } from "./heat/program.ts";
 import { hint, readMapDocument } from "./shape.ts";
@@ -16,7 +18,10 @@ interface Dialect {
 
 const DIALECTS: readonly Dialect[] = [
   ...VERSION_KEYS.map((key) => ({ key, compile: compileHeat })),
-  { key: "tosca_definitions_version", compile: compileTosca },
+  {
+    key: "tosca_definitions_version",
+    compile: (entry, ...rest) => (isCloudify(entry.value) ? compileCloudify : compileTosca)(entry, ...rest),
+  },
 ];
 
 /** Undefined, with the reason reported, if the entry template cannot be read at all. */

@@ -2,6 +2,8 @@ import { Problems } from "../template/diagnostics.ts";
 import { readDocument } from "../template/document.ts";
 import { isList, isMap, type Value, type ValueMap } from "../template/value.ts";
 import { CFN_VERSIONS } from "./cfn/versions.ts";
+import * as cloudify from "./cloudify/references.ts";
+import { isCloudify } from "./cloudify/versions.ts";
 import { namesTemplate, registryBase, resolveKey } from "./files.ts";
 import { candidateKeys } from "./tosca/package.ts";
 import { importedNames, packagedNames } from "./tosca/references.ts";
@@ -9,8 +11,11 @@ import { importedNames, packagedNames } from "./tosca/references.ts";
 export interface FileReference {
   /** Resolved against the key of the file that names it. An absolute path or a URL is left as written. */
   readonly key: string;
-  /** "definitions" is a file that a TOSCA document imports, and "asset" its script or artifact, which may be binary. */
-  readonly role: "template" | "definitions" | "data" | "asset";
+  /**
+   * "definitions" is a file that a TOSCA document imports, and "asset" its script or artifact, which may be binary.
+   * Cloudify's are "blueprint" and "resource", which may name further resources.
+   */
+  readonly role: "template" | "definitions" | "data" | "asset" | "blueprint" | "resource";
 }
 
 type Found = (name: string, role: FileReference["role"]) => void;
@@ -22,12 +27,20 @@ type Found = (name: string, role: FileReference["role"]) => void;
 export function referencedFiles(
   text: string,
   key: string,
-  role: "template" | "definitions" | "environment",
+  role: Exclude<FileReference["role"], "data" | "asset"> | "environment",
   entry = key,
 ): FileReference[] {
+  if (role === "resource") return candidates(cloudify.namesInResource(text), "resource", entry, entry);
   const document = readDocument(text, key, new Problems())?.value;
   if (!isMap(document)) return [];
-  if (role === "definitions" || document.has("tosca_definitions_version")) return toscaReferences(document, key, entry);
+  if (role === "blueprint" || isCloudify(document)) {
+    const imports = candidates(cloudify.importedNames(document), "blueprint", key, entry);
+    return [...imports, ...candidates(cloudify.packagedNames(document), "resource", key, entry)];
+  }
+  if (role === "definitions" || document.has("tosca_definitions_version")) {
+    const imports = candidates(importedNames(document), "definitions", key, entry);
+    return [...imports, ...candidates(packagedNames(document), "asset", key, entry)];
+  }
   const references = new Map<string, FileReference>();
   const registry = document.get("resource_registry") ?? null;
   const base = role === "environment" && isMap(registry) ? registryBase(registry, key) : key;
@@ -40,11 +53,9 @@ export function referencedFiles(
   return [...references.values()];
 }
 
-/** A TOSCA name may stand for one of several keys, so each is listed. */
-function toscaReferences(document: ValueMap, from: string, entry: string): FileReference[] {
-  const references = (names: string[], role: FileReference["role"]): FileReference[] =>
-    Array.from(new Set(names.flatMap((name) => candidateKeys(name, from, entry))), (key) => ({ key, role }));
-  return [...references(importedNames(document), "definitions"), ...references(packagedNames(document), "asset")];
+/** In a package a name may stand for one of several keys, so each is listed. */
+function candidates(names: string[], role: FileReference["role"], from: string, entry: string): FileReference[] {
+  return Array.from(new Set(names.flatMap((name) => candidateKeys(name, from, entry))), (key) => ({ key, role }));
 }
 
 /** A CFN template has HOT's key too, in the definition of a group's members. */

@@ -12,18 +12,20 @@ const HOPELESS = new Set(["UnknownResource", "UnknownAttribute", "LimitExceeded"
 
 export function evaluateOutputs(run: Run, frame: Frame): OutputRecord[] {
   return frame.blueprint.outputs.flatMap((output) =>
-    run.rehearsal?.isOver(output.at) ? [] : evaluateOutput(run, frame, output),
+    run.rehearsal?.isOver(output.at)
+      ? []
+      : { ...evaluateOutput(run, frame, output), ...(output.role && { role: output.role }) },
   );
 }
 
 function evaluateOutput(
   run: Run,
   frame: Frame,
-  { name, description, value: expression, at }: OutputDefinition,
+  { name, description, value: expression, at, secret: isDeclaredSecret = false }: OutputDefinition,
 ): OutputRecord {
   try {
     const { value, secret: isFromSecret } = evaluateIn(run, frame, expression);
-    const secret = isFromSecret || holdsSecret(value, run.ledger.concealed);
+    const secret = isDeclaredSecret || isFromSecret || holdsSecret(value, run.ledger.concealed);
     // After a failure, what was never made is null.
     return { name, description, value: !run.rehearsal && holdsUnknown(value) ? null : value, secret };
   } catch (error) {

@@ -97,6 +97,8 @@ export interface OutputRecord {
   readonly value: Value;
   readonly secret: boolean;
   readonly error?: string;
+  /** Only Cloudify tells the two apart. Without it, an output serves as both. */
+  readonly role?: "output" | "capability";
 }
 
 /** One life of a resource. A replacement is a new record under the same name. */

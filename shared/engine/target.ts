@@ -74,7 +74,9 @@ export function evaluateTarget(
   const properties = isUnchecked
     ? new Map(written)
     : check(type.properties, written, "Property", definition.propertiesAt);
-  const tainted = given.secret.map((name) => currentName(type.properties, name) ?? name);
+  const tainted = [...given.secret, ...(definition.secretProperties ?? [])].map(
+    (name) => currentName(type.properties, name) ?? name,
+  );
   const secretProperties = [...properties.keys()].filter(
     (name) => tainted.includes(name) || type.properties[name]?.secret || holdsCredentials(properties.get(name) ?? null),
   );

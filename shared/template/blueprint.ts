@@ -89,6 +89,8 @@ export interface ResourceDefinition {
   readonly metadata: Expression;
   readonly updatePolicy: Expression;
   readonly propertiesAt: Site;
+  /** The properties that the dialect knows to hold a secret. */
+  readonly secretProperties?: readonly string[];
   readonly deletionPolicy: DeletionPolicy;
   /** The id of something that exists already, which Hearth neither creates nor deletes. */
   readonly externalId?: string;
@@ -105,7 +107,14 @@ export interface OutputDefinition {
   readonly at: Site;
   readonly description: string | undefined;
   readonly value: Expression;
+  /** The dialect knows it to hold a secret. */
+  readonly secret?: boolean;
+  /** Only Cloudify tells the two apart. Without it, an output serves as both. */
+  readonly role?: "output" | "capability";
 }
+
+/** Comes before a capability's name if an output has the same one. */
+export const CAPABILITY_PREFIX = "capabilities.";
 
 /** What the type names of one stack mean. */
 export interface TypeRegistry {

@@ -21,7 +21,7 @@ export async function pack(roots: readonly WantedFile[], read: ReadFile): Promis
     const visit = `${role} ${key}`;
     if (visited.has(visit) || key.includes("://")) continue;
     visited.add(visit);
-    const text = files.get(key) ?? (await read(key, role === "asset"));
+    const text = files.get(key) ?? (await read(key, role === "asset" || role === "resource"));
     if (text === undefined) continue;
     files.set(key, text);
     if (role === "data" || role === "asset") continue;

@@ -50,6 +50,7 @@ function declaredIn(template: Value): [string, Declaration][] {
 /** Only the whole topology tells which inputs feed a password, so an environment shows none of them. */
 function toscaInputs(template: ValueMap): [string, Declaration][] {
   const topology = template.get("topology_template");
-  const inputs = isMap(topology) ? topology.get("inputs") : undefined;
+  // Cloudify has its inputs at the top.
+  const inputs = (isMap(topology) ? topology : template).get("inputs");
   return Array.from(isMap(inputs) ? inputs.keys() : [], (name) => [name, { type: "string", hidden: true }]);
 }

@@ -26,7 +26,7 @@ export class Package {
   ) {}
 
   /** The same file is always the same object. */
-  find({ value, declaredIn }: FileName): PackagedFile | undefined {
+  find({ value, declaredIn }: Omit<FileName, "at">): PackagedFile | undefined {
     const { files, templateName } = this.bundle;
     for (const key of [...candidateKeys(value, declaredIn, templateName), value]) {
       const content = files.get(key);

@@ -1,23 +1,16 @@
 import { NODE_TYPE } from "../../resources/tosca/node-schema.ts";
-import type { Program, Template, TypeRegistry } from "../../template/blueprint.ts";
+import type { Program, Template } from "../../template/blueprint.ts";
 import type { Bundle } from "../../template/bundle.ts";
-import type { Problems, Site } from "../../template/diagnostics.ts";
+import type { Problems } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
-import { isTruthy, type Value, type ValueMap } from "../../template/value.ts";
-import { type Environment, readEnvironment } from "../heat/environment.ts";
-import { hint } from "../shape.ts";
+import type { ValueMap } from "../../template/value.ts";
+import { readEnvironment } from "../heat/environment.ts";
+import { givenValues, registryOf } from "../typed/program.ts";
 import { bindInput, parameterOf } from "./inputs.ts";
 import { Linker } from "./linker.ts";
 import { lower } from "./lower.ts";
 import { Package } from "./package.ts";
 import { readTopology } from "./read-topology.ts";
-import type { Topology } from "./topology.ts";
-
-const REGISTRY: TypeRegistry = {
-  resolve: () => NODE_TYPE,
-  within: () => REGISTRY,
-  controls: () => ({ hooks: [], restrictedActions: [] }),
-};
 
 export function compileTosca(entry: Document<ValueMap>, bundle: Bundle, problems: Problems): Program | undefined {
   const topology = readTopology(entry, bundle, problems);
@@ -49,28 +42,13 @@ export function compileTosca(entry: Document<ValueMap>, bundle: Bundle, problems
   };
   return {
     template,
-    parameters: givenValues(environment, topology, entry.at.child("topology_template").child("inputs"), problems),
-    registry: REGISTRY,
+    parameters: givenValues(
+      environment,
+      topology.inputs,
+      entry.at.child("topology_template").child("inputs"),
+      problems,
+    ),
+    registry: registryOf(NODE_TYPE),
     environment: environment.toValue({ masked: true }),
   };
-}
-
-function givenValues(environment: Environment, { inputs }: Topology, at: Site, problems: Problems): ValueMap {
-  if ([...environment.registry.values()].some(isTruthy)) {
-    problems.warn("IgnoredKey", "The environment's resource_registry has no effect on a TOSCA template.", at);
-  }
-  const values = new Map<string, Value>();
-  for (const [name, { value }] of environment.parameters) {
-    if (inputs.has(name)) {
-      values.set(name, value);
-    } else {
-      const advice = hint(name, inputs.keys(), problems) || " Remove the value, or declare the input.";
-      problems.error(
-        "UnknownParameter",
-        `The input "${name}" was given a value, but the template does not declare it.${advice}`,
-        at,
-      );
-    }
-  }
-  return values;
 }

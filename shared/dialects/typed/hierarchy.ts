@@ -93,8 +93,9 @@ export class Hierarchy<T extends Derived> {
     yield* this.built.keys();
   }
 
-  fullName(name: string, { namespace }: Scope): string | undefined {
-    if (namespace !== undefined && this.declarations.has(`${namespace}:${name}`)) return `${namespace}:${name}`;
+  fullName(name: string, { namespace, namespaceMark = ":" }: Scope): string | undefined {
+    const prefix = namespace && namespace + namespaceMark;
+    if (prefix && this.declarations.has(prefix + name)) return prefix + name;
     return this.declarations.has(name) || this.built.has(name) ? name : this.aliases.get(name);
   }
 

@@ -51,6 +51,8 @@ export interface Scope {
   readonly problems: Problems;
   /** The prefix that the file was imported under. */
   readonly namespace: string | undefined;
+  /** What comes between it and a name, if not a colon. */
+  readonly namespaceMark?: string;
   readonly dataTypes: Hierarchy<DataType>;
   isCall(value: Value): boolean;
   /** Counts entries that are taken over from a type. Throws TemplateError once there are too many. */
