@@ -2,7 +2,7 @@ import { DATA, fields, nodeType, operations, ROOT, type Section } from "./notati
 
 export const RESOURCES = "resources.cloudify_resources.tasks";
 
-/** Valid in a blueprint, but Hearth lacks their tasks. */
+/** The plugin's less common types. All are valid in a blueprint, but Hearth has tasks only for those of secrets. */
 export const otherTypes = (): Section => ({
   ftp: nodeType(
     ROOT,

@@ -41,7 +41,7 @@ const restType = (task: string, inputs: Section): Section =>
     operations(REST, allFive(task), fields("", inputs)),
   );
 
-const runnableTypes = (): Section => ({
+const mainTypes = (): Section => ({
   DeploymentProxy: nodeType(
     ROOT,
     {
@@ -134,7 +134,7 @@ export const utilitiesPlugin = (): Section => ({
     keys suspend terminal rest scalelist secrets lifecycle_operations resources iso`),
   data_types: utilitiesDataTypes(),
   node_types: {
-    ...prefixed("cloudify.nodes.", { ...runnableTypes(), ...otherTypes() }),
+    ...prefixed("cloudify.nodes.", { ...mainTypes(), ...otherTypes() }),
     configuration_loader: nodeType("cloudify.nodes.ConfigurationLoader"),
     "cloudify.keys.nodes.RSAKey": nodeType("cloudify.nodes.keys.RSAKey"),
     "cloudify.terminal.raw": nodeType("cloudify.nodes.terminal.Raw"),
