@@ -17,7 +17,12 @@ import { stepFunctionsExecutions } from "./step-functions.ts";
 export const CLIENT_CONFIG = { requestHandler: { requestTimeout: 5000, throwOnRequestTimeout: true } };
 
 /** The ports of the AWS install, from the variables that the `Hearth` construct sets. */
-export function connect(): { ports: Ports; tokens: Tokens; slots: Slots; calls: CallRecords } {
+export function connect(machineArn = (): string => variable("HEARTH_STATE_MACHINE")): {
+  ports: Ports;
+  tokens: Tokens;
+  slots: Slots;
+  calls: CallRecords;
+} {
   const region = variable("AWS_REGION");
   const install = variable("HEARTH_INSTALL");
   const now = Date.now;
@@ -38,7 +43,7 @@ export function connect(): { ports: Ports; tokens: Tokens; slots: Slots; calls: 
       install,
       region,
       ...store,
-      executions: executions(),
+      executions: executions(machineArn),
       cloud,
       hosts: hosts(),
       longCalls,
@@ -52,11 +57,11 @@ export function connect(): { ports: Ports; tokens: Tokens; slots: Slots; calls: 
   };
 }
 
-/** Connects on first use: the Lambdas that the machine invokes cannot be told its ARN, and never need it. */
-function executions(): Executions {
+/** Connects on first use: the environment of a Lambda that the machine invokes cannot hold the machine's ARN. */
+function executions(arn: () => string): Executions {
   let connected: Executions | undefined;
   function machine(): Executions {
-    connected ??= stepFunctionsExecutions(new SFNClient(CLIENT_CONFIG), variable("HEARTH_STATE_MACHINE"));
+    connected ??= stepFunctionsExecutions(new SFNClient(CLIENT_CONFIG), arn());
     return connected;
   }
   return { start: (name, cursor) => machine().start(name, cursor), status: (name) => machine().status(name) };

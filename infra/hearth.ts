@@ -7,7 +7,7 @@ import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations
 import type { IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2";
 import { Rule, Schedule } from "aws-cdk-lib/aws-events";
 import { LambdaFunction } from "aws-cdk-lib/aws-events-targets";
-import { Effect, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import { Effect, Policy, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import {
   Architecture,
   Code,
@@ -67,7 +67,7 @@ export class Hearth extends Construct {
     }
     for (const statement of changeStatements(props.install)) worker.addToRolePolicy(statement);
     for (const other of [schedule, worker, relay, resume, upload]) this.storage.denyTokens(other);
-    for (const writer of [api, schedule, resume, upload]) writer.addToRolePolicy(publishStatement());
+    for (const writer of [api, schedule, worker, resume, upload]) writer.addToRolePolicy(publishStatement());
 
     const hostWorker = this.hostWorker();
     for (const caller of [worker, relay]) {
@@ -90,6 +90,11 @@ export class Hearth extends Construct {
       starter.addEnvironment("HEARTH_STATE_MACHINE", machine.stateMachineArn);
       machine.grantStartExecution(starter);
     }
+    // The machine waits for the worker and its role's own policy, so this right, for child stacks, has a policy apart.
+    new Policy(this, "CloudWorkerRoleStarts", {
+      roles: worker.role && [worker.role],
+      statements: [new PolicyStatement({ actions: ["states:StartExecution"], resources: [machine.stateMachineArn] })],
+    });
     for (const watcher of [api, resume]) machine.grantExecution(watcher, "states:DescribeExecution");
     this.trigger(resume, machine);
     this.uploads = new Uploads(this, "Uploads", props.install, upload);

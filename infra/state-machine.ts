@@ -94,6 +94,7 @@ function iteration(worker: string): Definition {
       Work: {
         Type: "Task",
         Resource: worker,
+        Parameters: { "rootId.$": "$.rootId", "parts.$": "$.parts", "machine.$": "$$.StateMachine.Id" },
         TimeoutSeconds: TIMEOUT_SECONDS["cloud-worker"] + TASK_MARGIN_SECONDS,
         Retry: [RETRY_LAMBDA_SERVICE],
         Catch: [{ ErrorEquals: ["States.ALL"], ResultPath: null, Next: "WorkerFailed" }],

@@ -26,6 +26,8 @@ const definition = stateMachine({ schedule: "schedule", worker: "worker" });
 // Validation takes longer than the rest of start-up, so it is left to the tests.
 const machine = new StateMachine(withWaitsAsTasks(definition), { validationOptions: { noValidate: true } });
 
+const CONTEXT = { StateMachine: { Id: "local" } };
+
 type Run = ReturnType<StateMachine["run"]>;
 type LogEvent = Run["eventLogs"] extends AsyncIterable<infer Event> ? Event : never;
 
@@ -74,7 +76,7 @@ export class LocalExecutions implements Executions {
       Wait: this.task((seconds: number) => clock.sleep(seconds * 1000, stop.signal), stop.signal),
     };
     this.stops.add(stop);
-    const run = machine.run(input, { overrides: { taskResourceLocalHandlers } });
+    const run = machine.run(input, { overrides: { taskResourceLocalHandlers }, context: CONTEXT });
     stop.signal.addEventListener("abort", run.abort);
     try {
       await Promise.all([run.result, limitHistory(run)]);

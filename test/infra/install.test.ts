@@ -176,8 +176,8 @@ describe("the policies", () => {
     const holders = (pattern) => LAMBDAS.filter((id) => rights(id).some(({ action }) => pattern.test(action)));
     expect(holders(/^ec2:(?!Describe)/)).toEqual(["CloudWorker"]);
     expect(holders(/^ec2:Describe/)).toEqual(["Api", "Schedule", "CloudWorker", "Upload"]);
-    expect(holders(/^states:/)).toEqual(["Api", "Resume", "Upload"]);
-    expect(holders(/^events:/)).toEqual(["Api", "Schedule", "Resume", "Upload"]);
+    expect(holders(/^states:/)).toEqual(["Api", "CloudWorker", "Resume", "Upload"]);
+    expect(holders(/^events:/)).toEqual(["Api", "Schedule", "CloudWorker", "Resume", "Upload"]);
     expect(holders(/^sqs:/)).toEqual(["Upload"]);
     expect(holders(/^iam:|\*/)).toEqual([]);
     expect(LAMBDAS.filter((id) => !rights(id).some(({ Effect }) => Effect === "Deny"))).toEqual(["Api", "HostWorker"]);
@@ -195,7 +195,7 @@ describe("the policies", () => {
   });
 
   test("fit within IAM's limits on size, even before references are resolved", () => {
-    const { PolicyDocument } = resource("AWS::IAM::Policy", "CloudWorkerRole");
+    const { PolicyDocument } = resource("AWS::IAM::Policy", "CloudWorkerRoleDefault");
     expect(JSON.stringify(PolicyDocument).length).toBeLessThan(10_240);
     for (const { Properties } of all("AWS::IAM::ManagedPolicy"))
       expect(JSON.stringify(Properties.PolicyDocument).length).toBeLessThan(6144);

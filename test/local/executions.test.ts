@@ -41,7 +41,7 @@ test("each round gets the cursor of the one before, through work and through wai
   const start = clock.now();
   await run();
   expect(rounds).toEqual([0, 1, 2].map((lastRoundAt) => ({ ...cursor, lastRoundAt })));
-  expect(work.mock.calls.flat()).toEqual(batches(2));
+  expect(work.mock.calls.flat()).toEqual(batches(2).map((batch) => ({ ...batch, machine: "local" })));
   expect(clock.now() - start).toBe(15_000);
   expect(logs).toEqual([]);
 });
