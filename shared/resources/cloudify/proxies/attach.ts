@@ -1,9 +1,14 @@
-import { isUnknown } from "../../../template/unknown.ts";
+import { toText } from "../../../template/text.ts";
+import { isUnknown, known } from "../../../template/unknown.ts";
+import type { Context } from "../../context.ts";
 import { done, type PartKind } from "../../part.ts";
+import type { NodeOperation, NodeProperties } from "../node-schema.ts";
 import type { Turn } from "../task.ts";
 import { stackClaim } from "./child.ts";
 import type { Config } from "./config.ts";
 import { CHANGING, holdStack, readStack } from "./other-stack.ts";
+
+const INSTALLS = ["install", "update"];
 
 /** One run of another stack's install. It is a record of something that happened. */
 export const redeployPart: PartKind<{ readonly name: string }> = {
@@ -38,14 +43,22 @@ export async function redeploy({ context, key }: Turn, name: string): Promise<vo
   if (isUnknown(context.ensure(redeployPart, key, { name }, { once: true }).id)) context.foresee(CHANGING, name);
 }
 
-/** Says whether a workflow is the install, or its repeat. The uninstall happens when the node's parts are deleted. */
-export function asksToInstall({ context, inputs, workflow: running, key }: Turn): boolean {
-  const workflow = inputs.get("workflow_id") ?? "install";
-  if (running !== "uninstall" && (workflow === "install" || workflow === "update")) return true;
-  if (running === "uninstall" && workflow === "uninstall") return false;
-  const message = `The workflow "${workflow}" cannot be run on another stack here. Hearth installs one with this node, and uninstalls it with this node if the node made it.`;
-  if (running !== "uninstall") throw context.unsupported(message);
-  context.warn("Ignored", message);
-  context.tellOnce(key, [message]);
-  return false;
+/** Says whether the operation installs the stack, or does so again. A child is uninstalled when its part is deleted. */
+export function asksToInstall({ context, inputs, workflow }: Turn): boolean {
+  if (workflow === "uninstall") return false;
+  const asked = known(toText(inputs.get("workflow_id") ?? "install"));
+  if (INSTALLS.includes(asked)) return true;
+  throw context.unsupported(cannotRun(asked));
+}
+
+/** An uninstall is not rehearsed, so the workflow that it asks for is judged as it is written. */
+export function checkUninstall(context: Context, operation: NodeOperation, { uninstall }: NodeProperties): void {
+  const asked = operation.inputs.get("workflow_id");
+  if (!uninstall.includes(operation) || typeof asked !== "string" || isUnknown(asked)) return;
+  if (asked !== "uninstall" && !INSTALLS.includes(asked)) throw context.unsupported(cannotRun(asked));
+  if (asked !== "uninstall" || operation.relationship !== undefined) context.warn("Ignored", cannotRun(asked));
+}
+
+function cannotRun(workflow: string): string {
+  return `The workflow "${workflow}" is not run on the other stack. Hearth can only install that with this node, and uninstall it with this node if the node made it.`;
 }

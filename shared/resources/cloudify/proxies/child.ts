@@ -1,9 +1,8 @@
-import { createHash } from "node:crypto";
 import { bundleFromChildArchive } from "../../../template/archive.ts";
 import type { Bundle } from "../../../template/bundle.ts";
 import { TemplateError } from "../../../template/diagnostics.ts";
-import { stringifyJson } from "../../../template/json.ts";
-import { EMPTY_MAP, type ValueMap } from "../../../template/value.ts";
+import { EMPTY_MAP, toValue, type ValueMap } from "../../../template/value.ts";
+import { digestOf } from "../../lifecycle.ts";
 import { done, type Facts, type PartKind, type Step } from "../../part.ts";
 import { CHILD_STACK, type ChildRequest, type Stacks } from "../../stacks.ts";
 
@@ -30,12 +29,8 @@ export function blueprintTag(id: string): string {
   return `blueprint:${id}`;
 }
 
-export function digestOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
-}
-
 export function requestDigest({ source, inputs }: ChildSpec): string {
-  return digestOf(stringifyJson([{ ...source }, inputs]));
+  return digestOf(toValue([{ ...source }, inputs]));
 }
 
 /** A root stack that a node deploys. A failed one is kept, and the next update repairs it. */

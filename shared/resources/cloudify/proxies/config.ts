@@ -2,24 +2,26 @@ import { selectPath } from "../../../template/path.ts";
 import { toText } from "../../../template/text.ts";
 import { isUnknown, NotYetKnown } from "../../../template/unknown.ts";
 import { EMPTY_MAP, isMap, isTruthy, kindOf, type Value, type ValueMap } from "../../../template/value.ts";
+import { resourceConfig } from "../resource-config.ts";
 import type { Turn } from "../task.ts";
 
+const BESIDE_CONFIG = ["client", "plugins", "secrets"];
 const LOCAL_HOSTS = ["localhost", "127.0.0.1"];
 /** They ask for what Hearth does anyway: to wait its turn, and to put up with extra parameters. */
 const MET_START_ARGS = ["allow_custom_parameters", "queue"];
 
-/** A proxy's settings, by their path under `resource_config`. An operation's inputs beat the node's properties. */
+/** A proxy's settings, by their paths: the fields of `resource_config`, and the properties beside it. */
 export class Config {
-  constructor(private readonly turn: Turn) {}
+  private readonly settings: ValueMap;
+
+  constructor(private readonly turn: Turn) {
+    const beside = [...turn.self.properties, ...turn.inputs].filter(([name]) => BESIDE_CONFIG.includes(name));
+    this.settings = new Map([...beside, ...resourceConfig(turn)]);
+  }
 
   /** Null if it is not set. */
   at(...path: string[]): Value {
-    const { inputs, self } = this.turn;
-    const [section = "", ...rest] = path;
-    const nested = (holder: ValueMap): Value | undefined => step(step(holder, "resource_config"), section);
-    const own = self.properties.get(section) ?? null;
-    const value = nested(inputs) ?? (isTruthy(own) ? own : nested(self.properties));
-    return rest.reduce(step, value) ?? null;
+    return path.reduce<Value | undefined>(step, this.settings) ?? null;
   }
 
   text(...path: string[]): string | undefined {

@@ -6,9 +6,10 @@ import { holdsSecret } from "../../../template/mask.ts";
 import { toText } from "../../../template/text.ts";
 import { isUnknown, known } from "../../../template/unknown.ts";
 import { isList, isMap, type Value } from "../../../template/value.ts";
+import { digestOf } from "../../lifecycle.ts";
 import { secretId } from "../keys/secret-part.ts";
 import type { Turn } from "../task.ts";
-import { blueprintTag, type ChildSpec, childPart, digestOf, requestDigest, requestFor, type Source } from "./child.ts";
+import { blueprintTag, type ChildSpec, childPart, requestDigest, requestFor, type Source } from "./child.ts";
 import type { Config } from "./config.ts";
 import { CHANGING } from "./other-stack.ts";
 
@@ -26,13 +27,9 @@ export async function deployChild(turn: Turn, config: Config): Promise<string> {
 
   // The child's uninstall may read the secrets.
   const needs = [...config.map("secrets").keys()].map(secretId);
-  const { name, digest } = context.ensure(childPart, childPartName(self.id, spec.name), spec, { needs });
+  const { name, digest } = context.ensure(childPart, `${self.id} ${spec.name}`, spec, { needs });
   if (digest !== requestDigest(spec)) context.foresee(CHANGING, name);
   return name;
-}
-
-export function childPartName(instance: string, stack: string): string {
-  return `${instance} ${stack}`;
 }
 
 function archiveOf({ file }: Turn, config: Config): string | undefined {

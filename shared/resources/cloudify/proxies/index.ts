@@ -3,7 +3,7 @@ import { holdsUnknown, UNKNOWN } from "../../../template/unknown.ts";
 import { isTruthy, toValueMap } from "../../../template/value.ts";
 import { writeSecret } from "../keys/secret.ts";
 import type { Plugin, Turn } from "../task.ts";
-import { asksToInstall, isAttaching, redeploy, redeployPart } from "./attach.ts";
+import { asksToInstall, checkUninstall, isAttaching, redeploy, redeployPart } from "./attach.ts";
 import { childPart } from "./child.ts";
 import { Config } from "./config.ts";
 import { deployChild } from "./deploy.ts";
@@ -20,10 +20,10 @@ export const proxies: Plugin = {
   tasks: [
     { names: [`${PROXY}.upload_blueprint`, `${COMPONENT}.upload_blueprint`], run: describeBlueprint },
     { names: [`${PROXY}.create_deployment`, `${COMPONENT}.create`], run: writeSecrets },
-    { names: [`${PROXY}.execute_start`], run: startProxy },
-    { names: [`${COMPONENT}.execute_start`], run: startComponent },
+    { names: [`${PROXY}.execute_start`], run: startProxy, check: checkUninstall },
+    { names: [`${COMPONENT}.execute_start`], run: startComponent, check: checkUninstall },
     { names: [`${SHARED}.connect_deployment`], run: connect },
-    { names: [`${SHARED}.execute_workflow`], run: runOnShared },
+    { names: [`${SHARED}.execute_workflow`], run: runOnShared, check: checkUninstall },
     { names: [`${PROXY}.delete_deployment`, `${COMPONENT}.delete`, `${SHARED}.disconnect_deployment`], run: forget },
   ],
   parts: [childPart, holdPart, redeployPart],

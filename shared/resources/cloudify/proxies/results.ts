@@ -3,7 +3,7 @@ import { didYouMean } from "../../../template/diagnostics.ts";
 import { textsIn } from "../../../template/mask.ts";
 import { toText } from "../../../template/text.ts";
 import { UNKNOWN } from "../../../template/unknown.ts";
-import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../../template/value.ts";
+import { isMap, type Value, type ValueMap } from "../../../template/value.ts";
 import { INSTANCES } from "../node-schema.ts";
 import type { Turn } from "../task.ts";
 import type { Config } from "./config.ts";
@@ -70,10 +70,13 @@ function instancesOf({ name, attributes }: ResourceRecord): ValueMap {
   return isMap(instances) ? instances : new Map([[name, attributes]]);
 }
 
-function secretsOf({ attributes, secretAttributes }: ResourceRecord): string[] {
-  return secretAttributes
-    .filter((name) => name !== INSTANCES)
-    .flatMap((name) => textsIn(attributes.get(name) ?? EMPTY_MAP));
+function secretsOf(record: ResourceRecord): string[] {
+  const isSecret = ([name]: readonly [string, Value]): boolean => record.secretAttributes.includes(name);
+  const entries = [...instancesOf(record).values()].flatMap((runtime) => (isMap(runtime) ? [...runtime] : []));
+  const secret = entries.filter(isSecret);
+  // Of several instances, it may be known only that some value is secret.
+  const suspect = secret.length === 0 && record.secretAttributes.includes(INSTANCES) ? entries : secret;
+  return suspect.flatMap(([, value]) => textsIn(value));
 }
 
 async function outputsOf({ context }: Turn, stack: string): Promise<readonly OutputRecord[] | undefined> {
