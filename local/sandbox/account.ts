@@ -12,6 +12,7 @@ const quotaErrors: Record<keyof Quotas, readonly [code: string, what: string]> =
   blocksPerVpc: ["CidrLimitExceeded", "CIDR blocks for this VPC"],
   subnetsPerVpc: ["SubnetLimitExceeded", "subnets"],
   internetGateways: ["InternetGatewayLimitExceeded", "internet gateways"],
+  natGatewaysPerZone: ["NatGatewayLimitExceeded", "NAT gateways"],
   routeTablesPerVpc: ["RouteTableLimitExceeded", "route tables"],
   routesPerTable: ["RouteLimitExceeded", "routes"],
   securityGroups: ["SecurityGroupLimitExceeded", "security groups"],
@@ -37,6 +38,9 @@ export class Account {
   readonly subnets = this.#table<rows.SubnetRow>("subnet", "subnet", "InvalidSubnetID", (row) => [row.vpcId]);
   readonly gateways = this.#table<rows.GatewayRow>("igw", "internetGateway", "InvalidInternetGatewayID", (row) => [
     row.vpcId,
+  ]);
+  readonly natGateways = this.#table<rows.NatGatewayRow>("nat", "NAT gateway", "NatGateway", (row) => [
+    row.interfaceId,
   ]);
   readonly routeTables = this.#table<rows.RouteTableRow>("rtb", "routeTable", "InvalidRouteTableID", (row) => [
     row.vpcId,
@@ -148,7 +152,8 @@ export class Account {
   }
 
   #table<R extends Row>(prefix: string, noun: string, errorStem: string, keys?: Kind<R>["keys"]): Table<R> {
-    const table = new Table<R>({ prefix, noun, notFound: `${errorStem}.NotFound`, keys }, () => this.now());
+    const notFound = prefix === "nat" ? `${errorStem}NotFound` : `${errorStem}.NotFound`;
+    const table = new Table<R>({ prefix, noun, notFound, keys }, () => this.now());
     this.tables.set(prefix, table as unknown as Table<Row>);
     return table;
   }

@@ -7,6 +7,7 @@ import { instanceActions } from "./ec2/instances.ts";
 import { gatewayActions } from "./ec2/internet-gateways.ts";
 import { keyPairActions } from "./ec2/key-pairs.ts";
 import { launchActions } from "./ec2/launch.ts";
+import { natGatewayActions } from "./ec2/nat-gateways.ts";
 import { interfaceActions } from "./ec2/network-interfaces.ts";
 import { placementGroupActions } from "./ec2/placement-groups.ts";
 import { routeTableActions } from "./ec2/route-tables.ts";
@@ -34,6 +35,7 @@ export const services = {
     ...gatewayActions,
     ...keyPairActions,
     ...launchActions,
+    ...natGatewayActions,
     ...interfaceActions,
     ...placementGroupActions,
     ...routeTableActions,

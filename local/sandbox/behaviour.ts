@@ -4,6 +4,7 @@ export interface Quotas {
   readonly blocksPerVpc: number;
   readonly subnetsPerVpc: number;
   readonly internetGateways: number;
+  readonly natGatewaysPerZone: number;
   readonly routeTablesPerVpc: number;
   readonly routesPerTable: number;
   readonly securityGroups: number;
@@ -48,6 +49,7 @@ export const defaultBehaviour: Behaviour = {
     vpcs: 10_000,
     subnetsPerVpc: 10_000,
     internetGateways: 10_000,
+    natGatewaysPerZone: 10_000,
     routeTablesPerVpc: 10_000,
     securityGroups: 100_000,
     networkInterfaces: 100_000,

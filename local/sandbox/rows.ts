@@ -7,6 +7,7 @@ export interface VpcRow extends Row {
   readonly dnsSupport: boolean;
   readonly dnsHostnames: boolean;
   readonly tenancy?: "default" | "dedicated";
+  readonly ipv6Cidr?: string;
 }
 
 export interface BlockRow extends Row {
@@ -16,13 +17,25 @@ export interface BlockRow extends Row {
 
 export interface SubnetRow extends Row {
   readonly vpcId: string;
+  /** Empty if it has only IPv6 addresses. */
   readonly cidr: string;
   readonly zone: string;
   readonly mapPublicIp: boolean;
+  readonly ipv6Cidr?: string;
+  readonly assignsIpv6?: boolean;
 }
 
 export interface GatewayRow extends Row {
   readonly vpcId?: string;
+}
+
+export interface NatGatewayRow extends Row {
+  readonly vpcId: string;
+  readonly subnetId: string;
+  readonly state: "available" | "failed" | "deleted";
+  readonly connectivity: "public" | "private";
+  readonly interfaceId?: string;
+  readonly failure?: { readonly code: string; readonly message: string };
 }
 
 export interface RouteTableRow extends Row {
@@ -39,6 +52,7 @@ export interface RouteRow extends Row {
   readonly tableId: string;
   readonly destination: string;
   readonly gatewayId?: string;
+  readonly natGatewayId?: string;
   readonly interfaceId?: string;
 }
 

@@ -102,11 +102,12 @@ export class Sandbox {
 
   /** The ids of everything that a fresh account does not have. Terminated instances and parameters do not count. */
   leftovers(): string[] {
-    const { tables, tokens, parameters, commands, instances, rootVolumeTasks } = this.#settled();
+    const { tables, tokens, parameters, commands, instances, natGateways, rootVolumeTasks } = this.#settled();
     const records: unknown[] = [tokens, parameters, commands, rootVolumeTasks];
     return [...tables.values()]
       .flatMap((table) => (records.includes(table) ? [] : table.all()))
       .filter((row) => !row.stock && instances.find(row.id)?.state !== "terminated")
+      .filter((row) => natGateways.find(row.id)?.state !== "deleted")
       .map((row) => row.id);
   }
 

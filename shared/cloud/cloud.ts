@@ -47,10 +47,12 @@ export function createCloud(options: CloudOptions): Cloud {
   async function list<K extends Kind>(kind: K, filters: Filters): Promise<Described[K][]> {
     const { action, items } = LISTINGS[kind];
     const Filters = Object.entries(filters).map(([Name, values]) => ({ Name, Values: [values].flat() }));
+    // This one call has the name in the singular, and given the plural it would list everything.
+    const query = action === "DescribeNatGateways" ? { Filter: Filters } : { Filters };
     const found: Described[K][] = [];
     let NextToken: string | undefined;
     do {
-      const page = (await ec2(action, { Filters, ...(NextToken && { NextToken }) })) as { NextToken?: string };
+      const page = (await ec2(action, { ...query, ...(NextToken && { NextToken }) })) as { NextToken?: string };
       found.push(...(items(page) ?? []));
       NextToken = page.NextToken;
     } while (NextToken);

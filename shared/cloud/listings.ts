@@ -9,6 +9,7 @@ export interface Described {
   instance: Ec2.Instance;
   internetGateway: Ec2.InternetGateway;
   keyPair: Ec2.KeyPairInfo;
+  natGateway: Ec2.NatGateway;
   networkInterface: Ec2.NetworkInterface;
   placementGroup: Ec2.PlacementGroup;
   rootVolumeTask: Ec2.ReplaceRootVolumeTask;
@@ -45,6 +46,7 @@ export const LISTINGS: { readonly [K in Kind]: Listing<Described[K]> } = {
   instance: listing("DescribeInstances", "instance-id", (page) => page.Reservations?.flatMap((one) => one.Instances ?? []), (one) => one.InstanceId),
   internetGateway: listing("DescribeInternetGateways", "internet-gateway-id", (page) => page.InternetGateways, (one) => one.InternetGatewayId),
   keyPair: listing("DescribeKeyPairs", "key-pair-id", (page) => page.KeyPairs, (one) => one.KeyPairId),
+  natGateway: listing("DescribeNatGateways", "nat-gateway-id", (page) => page.NatGateways, (one) => one.NatGatewayId),
   networkInterface: listing("DescribeNetworkInterfaces", "network-interface-id", (page) => page.NetworkInterfaces, (one) => one.NetworkInterfaceId),
   placementGroup: listing("DescribePlacementGroups", "group-name", (page) => page.PlacementGroups, (one) => one.GroupName),
   rootVolumeTask: listing("DescribeReplaceRootVolumeTasks", "instance-id", (page) => page.ReplaceRootVolumeTasks, (one) => one.InstanceId),

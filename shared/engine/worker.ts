@@ -214,7 +214,8 @@ function isYoung({ ports }: Job, part: PartRecord | undefined): boolean {
 }
 
 const CLASH = /Duplicate|AlreadyExists|AlreadyAssociated|InUse$|Conflict$/;
-const WRONG_MOMENT = /^(DependencyViolation|Incorrect\w*State|InvalidState|ConcurrentMutationLimitExceeded)$/;
+const WRONG_MOMENT =
+  /^(DependencyViolation|Incorrect\w*State|InvalidState|Gateway\.NotAttached|ConcurrentMutationLimitExceeded)$/;
 const STILL_ATTACHED = /^(InvalidNetworkInterface\.InUse|VolumeInUse)$/;
 
 function reportError(job: Job, error: unknown): Report {

@@ -95,6 +95,8 @@ export const addressActions = {
 
   DisassociateAddress: action({ AssociationId: text }, (account, { AssociationId: id }) => {
     const address = account.addresses.under(id).find((one) => one.association?.id === id);
+    if (account.natGateways.count(address?.association?.interfaceId ?? "") > 0)
+      refuse("AuthFailure", "You do not have permission to access the specified resource.");
     disassociate(
       account,
       address ?? refuse("InvalidAssociationID.NotFound", `The association ID '${id}' does not exist`),

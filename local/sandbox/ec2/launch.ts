@@ -45,6 +45,11 @@ const fields = {
   PrivateIpAddress: text.optional(),
   BlockDeviceMappings: z.array(blockDevice).default([]),
   DisableApiTermination: flag.default(false),
+  // These four change nothing that the sandbox shows.
+  EbsOptimized: flag.optional(),
+  Monitoring: z.strictObject({ Enabled: flag }).optional(),
+  CreditSpecification: z.strictObject({ CpuCredits: z.enum(["standard", "unlimited"]) }).optional(),
+  InstanceInitiatedShutdownBehavior: z.enum(["stop", "terminate"]).optional(),
   MetadataOptions: z
     .strictObject({
       HttpTokens: z.enum(["optional", "required"]).default("optional"),

@@ -69,6 +69,7 @@ export function soleInterface(account: Account, instanceId: string): InterfaceRo
 
 export function addInterface(account: Account, input: Fields<typeof newInterface>, tags: Tag[]): InterfaceRow {
   const subnet = account.subnets.get(input.SubnetId);
+  if (!subnet.cidr) invalidValue("subnetId", subnet.id, "The sandbox does not model interfaces that have only IPv6.");
   const listed = (primary: boolean): string[] =>
     (input.PrivateIpAddresses ?? [])
       .filter((one) => (one.Primary ?? false) === primary)
@@ -116,7 +117,8 @@ export const interfaceActions = {
   }),
 
   DeleteNetworkInterface: action({ NetworkInterfaceId: text }, (account, { NetworkInterfaceId: id }) => {
-    if (account.interfaces.get(id).attachment) refuse("InvalidNetworkInterface.InUse", `Interface: [${id}] in use.`);
+    if (account.interfaces.get(id).attachment || account.natGateways.count(id) > 0)
+      refuse("InvalidNetworkInterface.InUse", `Interface: [${id}] in use.`);
     removeInterface(account, id);
     return {};
   }),

@@ -9,10 +9,15 @@ import { describe, type Filters, ids, paged } from "./describe.ts";
 import { soleInterface } from "./network-interfaces.ts";
 import { tagged, tagsFor, tagsOf } from "./tags.ts";
 
-const destination = { RouteTableId: text, DestinationCidrBlock: text };
+const destination = {
+  RouteTableId: text,
+  DestinationCidrBlock: text.optional(),
+  DestinationIpv6CidrBlock: text.optional(),
+};
 const routeFields = {
   ...destination,
   GatewayId: text.optional(),
+  NatGatewayId: text.optional(),
   NetworkInterfaceId: text.optional(),
   InstanceId: text.optional(),
 };
@@ -39,11 +44,14 @@ function routesOf(account: Account, table: RouteTableRow): Route[] {
       State: "active",
     }),
   );
-  const added = account.routes.under(table.id).map(({ destination, gatewayId, interfaceId }): Route => {
+  const added = account.routes.under(table.id).map(({ destination, gatewayId, natGatewayId, interfaceId }): Route => {
     const InstanceId = interfaceId && account.interfaces.find(interfaceId)?.attachment?.instanceId;
-    const leadsSomewhere = gatewayId ? account.gateways.find(gatewayId)?.vpcId === table.vpcId : InstanceId;
+    const leadsSomewhere = gatewayId
+      ? account.gateways.find(gatewayId)?.vpcId === table.vpcId
+      : InstanceId || account.natGateways.find(natGatewayId ?? "")?.state === "available";
     return {
-      DestinationCidrBlock: destination,
+      [destination.includes(":") ? "DestinationIpv6CidrBlock" : "DestinationCidrBlock"]: destination,
+      NatGatewayId: natGatewayId,
       GatewayId: gatewayId,
       NetworkInterfaceId: interfaceId,
       InstanceId,
@@ -91,7 +99,9 @@ function locate(
   input: Fields<typeof destination>,
 ): { table: RouteTableRow; cidr: string; route?: RouteRow } {
   const table = account.routeTables.get(input.RouteTableId);
-  const { cidr } = parseBlock(input.DestinationCidrBlock, "destinationCidrBlock");
+  const { DestinationCidrBlock, DestinationIpv6CidrBlock } = input;
+  requireOneOf({ DestinationCidrBlock, DestinationIpv6CidrBlock });
+  const cidr = DestinationIpv6CidrBlock ?? parseBlock(DestinationCidrBlock ?? "", "destinationCidrBlock").cidr;
   return { table, cidr, route: account.routes.under(table.id).find((route) => route.destination === cidr) };
 }
 
@@ -99,19 +109,27 @@ function targetOf(
   account: Account,
   table: RouteTableRow,
   input: Fields<typeof routeFields>,
-): Pick<RouteRow, "gatewayId" | "interfaceId"> {
-  const { GatewayId, NetworkInterfaceId = "", InstanceId } = input;
-  requireOneOf({ GatewayId, NetworkInterfaceId: input.NetworkInterfaceId, InstanceId });
+): Pick<RouteRow, "gatewayId" | "natGatewayId" | "interfaceId"> {
+  const { GatewayId, NatGatewayId, NetworkInterfaceId = "", InstanceId } = input;
+  requireOneOf({ GatewayId, NatGatewayId, NetworkInterfaceId: input.NetworkInterfaceId, InstanceId });
+  const none = { gatewayId: undefined, natGatewayId: undefined, interfaceId: undefined };
+  if (NatGatewayId !== undefined) {
+    const gateway = account.natGateways.find(NatGatewayId);
+    if (gateway?.state !== "available")
+      refuse("InvalidNatGatewayID.NotFound", `The natGateway ID '${NatGatewayId}' does not exist`);
+    checkSameVpc(table, gateway);
+    return { ...none, natGatewayId: gateway.id };
+  }
   if (GatewayId !== undefined) {
     const gateway =
       account.gateways.find(GatewayId) ??
       refuse("InvalidGatewayID.NotFound", `The gateway ID '${GatewayId}' does not exist`);
     checkSameVpc(table, gateway);
-    return { gatewayId: gateway.id, interfaceId: undefined };
+    return { ...none, gatewayId: gateway.id };
   }
   const nic = InstanceId ? soleInterface(account, InstanceId) : account.interfaces.get(NetworkInterfaceId);
   checkSameVpc(table, nic);
-  return { gatewayId: undefined, interfaceId: nic.id };
+  return { ...none, interfaceId: nic.id };
 }
 
 function checkSameVpc(table: RouteTableRow, other: { id: string; vpcId?: string }): void {
@@ -121,6 +139,7 @@ function checkSameVpc(table: RouteTableRow, other: { id: string; vpcId?: string 
 
 /** Traffic inside the VPC can be diverted only for a whole subnet, and only to an interface. */
 function checkDestination(account: Account, vpcId: string, cidr: string, toGateway: boolean): void {
+  if (cidr.includes(":")) return;
   const isLocal = account.blocks.under(vpcId).some((block) => contains(parseBlock(block.cidr), parseBlock(cidr)));
   if (isLocal && (toGateway || !account.subnets.under(vpcId).some((subnet) => subnet.cidr === cidr))) {
     refuse(

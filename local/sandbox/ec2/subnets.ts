@@ -1,7 +1,8 @@
 import type { Subnet } from "@aws-sdk/client-ec2";
+import ipaddr from "ipaddr.js";
 import { ACCOUNT_ID, type Account } from "../account.ts";
-import { action, flagValue, text } from "../action.ts";
-import { hasDependencies, refuse } from "../aws-error.ts";
+import { action, flag, flagValue, requireOneOf, text } from "../action.ts";
+import { hasDependencies, invalidValue, missing, refuse } from "../aws-error.ts";
 import type { SubnetRow } from "../rows.ts";
 import { contains, overlaps, parseBlock, parseNetworkBlock } from "./cidr.ts";
 import { describe, type Filters, ids, paged } from "./describe.ts";
@@ -26,29 +27,59 @@ function view(account: Account, subnet: SubnetRow): Subnet {
     VpcId: subnet.vpcId,
     OwnerId: ACCOUNT_ID,
     State: "available",
-    CidrBlock: subnet.cidr,
+    CidrBlock: subnet.cidr || undefined,
+    ...(subnet.ipv6Cidr && {
+      Ipv6Native: !subnet.cidr,
+      AssignIpv6AddressOnCreation: subnet.assignsIpv6 ?? !subnet.cidr,
+      Ipv6CidrBlockAssociationSet: [{ Ipv6CidrBlock: subnet.ipv6Cidr, Ipv6CidrBlockState: { State: "associated" } }],
+    }),
     AvailabilityZone: subnet.zone,
-    AvailableIpAddressCount: freeIpCount(account, subnet),
+    AvailableIpAddressCount: subnet.cidr ? freeIpCount(account, subnet) : 0,
     DefaultForAz: subnet.stock === true,
     MapPublicIpOnLaunch: subnet.mapPublicIp,
     Tags: tagsOf(subnet),
   };
 }
 
+function freeBlock(account: Account, vpcId: string, wanted: string): string {
+  const block = parseNetworkBlock(wanted, "InvalidSubnet.Range");
+  if (!account.blocks.under(vpcId).some(({ cidr }) => contains(parseBlock(cidr), block)))
+    refuse("InvalidSubnet.Range", `The CIDR '${wanted}' is invalid.`);
+  if (account.subnets.under(vpcId).some(({ cidr }) => cidr && overlaps(parseBlock(cidr), block)))
+    refuse("InvalidSubnet.Conflict", `The CIDR '${wanted}' conflicts with another subnet`);
+  return block.cidr;
+}
+
+function checkIpv6Block(account: Account, vpcId: string, wanted: string): void {
+  if (!ipaddr.IPv6.isValidCIDR(wanted)) invalidValue("ipv6CidrBlock", wanted, "It is not an IPv6 block.");
+  const [address, prefix] = ipaddr.IPv6.parseCIDR(wanted);
+  const meets = (other: string | undefined): boolean => {
+    const [start, length] = other ? ipaddr.IPv6.parseCIDR(other) : [];
+    return start !== undefined && address.match(start, Math.min(prefix, length ?? prefix));
+  };
+  if (![56, 60, 64].includes(prefix) || !meets(account.vpcs.get(vpcId).ipv6Cidr))
+    refuse("InvalidSubnet.Range", `The IPv6 CIDR '${wanted}' is invalid.`);
+  if (account.subnets.under(vpcId).some(({ ipv6Cidr }) => meets(ipv6Cidr)))
+    refuse("InvalidSubnet.Conflict", `The IPv6 CIDR '${wanted}' conflicts with another subnet`);
+}
+
 export const subnetActions = {
   CreateSubnet: action(
-    { VpcId: text, CidrBlock: text, AvailabilityZone: text.optional(), ...tagged },
+    {
+      VpcId: text,
+      CidrBlock: text.optional(),
+      Ipv6CidrBlock: text.optional(),
+      Ipv6Native: flag.optional(),
+      AvailabilityZone: text.optional(),
+      ...tagged,
+    },
     (account, input) => {
       const vpcId = account.vpcs.get(input.VpcId).id;
-      const block = parseNetworkBlock(input.CidrBlock, "InvalidSubnet.Range");
-      if (!account.blocks.under(vpcId).some(({ cidr }) => contains(parseBlock(cidr), block))) {
-        refuse("InvalidSubnet.Range", `The CIDR '${input.CidrBlock}' is invalid.`);
-      }
-      const siblings = account.subnets.under(vpcId);
-      if (siblings.some(({ cidr }) => overlaps(parseBlock(cidr), block))) {
-        refuse("InvalidSubnet.Conflict", `The CIDR '${input.CidrBlock}' conflicts with another subnet`);
-      }
-      account.checkQuota("subnetsPerVpc", siblings.length + 1);
+      const { CidrBlock, Ipv6CidrBlock: ipv6Cidr, Ipv6Native } = input;
+      if (Ipv6Native && CidrBlock) refuse("InvalidParameterCombination", "An IPv6-only subnet takes no IPv4 block.");
+      if (Ipv6Native || ipv6Cidr) checkIpv6Block(account, vpcId, ipv6Cidr ?? missing("ipv6CidrBlock"));
+      const cidr = Ipv6Native ? "" : freeBlock(account, vpcId, CidrBlock ?? missing("CidrBlock"));
+      account.checkQuota("subnetsPerVpc", account.subnets.count(vpcId) + 1);
       // EC2 promises no particular zone, so a caller that names none gets a different one each time.
       const zone = checkZone(
         account,
@@ -56,7 +87,7 @@ export const subnetActions = {
       );
       const tags = tagsFor(input, "subnet");
       return {
-        Subnet: view(account, account.subnets.add({ vpcId, cidr: block.cidr, zone, mapPublicIp: false, tags })),
+        Subnet: view(account, account.subnets.add({ vpcId, cidr, ipv6Cidr, zone, mapPublicIp: false, tags })),
       };
     },
   ),
@@ -74,8 +105,13 @@ export const subnetActions = {
     return { Subnets: rows.map((subnet) => view(account, subnet)), ...next };
   }),
 
-  ModifySubnetAttribute: action({ SubnetId: text, MapPublicIpOnLaunch: flagValue }, (account, input) => {
-    account.subnets.update(input.SubnetId, { mapPublicIp: input.MapPublicIpOnLaunch.Value });
-    return {};
-  }),
+  ModifySubnetAttribute: action(
+    { SubnetId: text, MapPublicIpOnLaunch: flagValue.optional(), AssignIpv6AddressOnCreation: flagValue.optional() },
+    (account, { SubnetId, MapPublicIpOnLaunch, AssignIpv6AddressOnCreation }) => {
+      requireOneOf({ MapPublicIpOnLaunch, AssignIpv6AddressOnCreation });
+      if (MapPublicIpOnLaunch) account.subnets.update(SubnetId, { mapPublicIp: MapPublicIpOnLaunch.Value });
+      else account.subnets.update(SubnetId, { assignsIpv6: AssignIpv6AddressOnCreation?.Value });
+      return {};
+    },
+  ),
 };

@@ -12,6 +12,7 @@ const TAGGABLE = new Set([
   "vpc",
   "subnet",
   "igw",
+  "nat",
   "rtb",
   "sg",
   "sgr",

@@ -21,6 +21,8 @@ export const blockDevice = z.strictObject({
     Iops: integer.optional(),
     SnapshotId: text.optional(),
     Encrypted: flag.optional(),
+    KmsKeyId: text.optional(),
+    Throughput: integer.min(125).optional(),
     DeleteOnTermination: flag.optional(),
   }),
 });

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import type {
   DescribeVpcAttributeResult,
   Vpc,
@@ -6,7 +7,7 @@ import type {
 } from "@aws-sdk/client-ec2";
 import { z } from "zod";
 import { ACCOUNT_ID, type Account } from "../account.ts";
-import { action, flagValue, requireOneOf, text } from "../action.ts";
+import { action, flag, flagValue, requireOneOf, text } from "../action.ts";
 import { hasDependencies, refuse } from "../aws-error.ts";
 import type { BlockRow, VpcRow } from "../rows.ts";
 import { type Block, contains, overlaps, parseBlock, parseNetworkBlock } from "./cidr.ts";
@@ -36,13 +37,19 @@ function view(account: Account, vpc: VpcRow): Vpc {
     State: "available",
     CidrBlock: vpc.cidr,
     CidrBlockAssociationSet: account.blocks.under(vpc.id).map((block) => blockView(block, "associated")),
+    ...(vpc.ipv6Cidr && {
+      Ipv6CidrBlockAssociationSet: [{ Ipv6CidrBlock: vpc.ipv6Cidr, Ipv6CidrBlockState: { State: "associated" } }],
+    }),
     InstanceTenancy: vpc.tenancy ?? "default",
     IsDefault: vpc.stock === true,
     Tags: tagsOf(vpc),
   };
 }
 
-export function addVpc(account: Account, fields: Pick<VpcRow, "cidr" | "dnsHostnames" | "tenancy" | "tags">): VpcRow {
+export function addVpc(
+  account: Account,
+  fields: Pick<VpcRow, "cidr" | "dnsHostnames" | "tenancy" | "ipv6Cidr" | "tags">,
+): VpcRow {
   const vpc = account.vpcs.add({ ...fields, dnsSupport: true });
   account.blocks.add({ vpcId: vpc.id, cidr: vpc.cidr });
   account.tableAssociations.add({ tableId: addRouteTable(account, vpc.id, []).id });
@@ -67,14 +74,29 @@ function isRestricted(added: Block, existing: readonly Block[]): boolean {
 
 export const vpcActions = {
   CreateVpc: action(
-    { CidrBlock: text, InstanceTenancy: z.enum(["default", "dedicated"]).optional(), ...tagged },
+    {
+      CidrBlock: text,
+      InstanceTenancy: z.enum(["default", "dedicated"]).optional(),
+      AmazonProvidedIpv6CidrBlock: flag.optional(),
+      ...tagged,
+    },
     (account, input) => {
       const { cidr } = parseNetworkBlock(input.CidrBlock, "InvalidVpc.Range");
       account.checkQuota("vpcs", account.vpcs.size + 1);
+      // From the range that is kept for documentation.
+      const ipv6Cidr = input.AmazonProvidedIpv6CidrBlock
+        ? `2001:db8:${randomInt(1, 0x10000).toString(16)}::/56`
+        : undefined;
       return {
         Vpc: view(
           account,
-          addVpc(account, { cidr, dnsHostnames: false, tenancy: input.InstanceTenancy, tags: tagsFor(input, "vpc") }),
+          addVpc(account, {
+            cidr,
+            ipv6Cidr,
+            dnsHostnames: false,
+            tenancy: input.InstanceTenancy,
+            tags: tagsFor(input, "vpc"),
+          }),
         ),
       };
     },

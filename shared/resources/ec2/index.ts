@@ -33,8 +33,10 @@ import { cidrBlockPart } from "./parts/cidr-block.ts";
 import { gatewayAttachmentPart } from "./parts/gateway-attachment.ts";
 import { instancePart } from "./parts/instance.ts";
 import { instanceBackupPart } from "./parts/instance-backup.ts";
+import { interfaceAttachmentPart } from "./parts/interface-attachment.ts";
 import { internetGatewayPart } from "./parts/internet-gateway.ts";
 import { keyPairPart } from "./parts/key-pair.ts";
+import { natGatewayPart } from "./parts/nat-gateway.ts";
 import { interfacePart } from "./parts/network-interface.ts";
 import { placementGroupPart } from "./parts/placement-group.ts";
 import { routePart } from "./parts/route.ts";
@@ -55,9 +57,11 @@ export const EC2_PARTS: readonly PartKind[] = [
   gatewayAttachmentPart,
   instanceBackupPart,
   instancePart,
+  interfaceAttachmentPart,
   interfacePart,
   internetGatewayPart,
   keyPairPart,
+  natGatewayPart,
   placementGroupPart,
   routePart,
   routeTableAssociationPart,

@@ -15,7 +15,7 @@ export interface Rule {
 
 export const ALL_PROTOCOLS = "-1";
 const EVERY_PORT = -1;
-const WITH_PORTS = new Set(["tcp", "udp", "icmp", "icmpv6", "58"]);
+export const WITH_PORTS = new Set(["tcp", "udp", "icmp", "icmpv6", "58"]);
 
 export function allowAll(direction: Rule["direction"]): Rule {
   return { direction, protocol: ALL_PROTOCOLS, from: undefined, to: undefined, peerKind: "cidr", peer: ANYWHERE };
@@ -42,9 +42,9 @@ export function toPermission({ protocol, from, to, peerKind, peer }: Rule, Descr
   const described = Description === undefined ? {} : { Description };
   const peers: Record<Rule["peerKind"], IpPermission> = {
     cidr: { IpRanges: [{ CidrIp: peer, ...described }] },
-    ipv6: { Ipv6Ranges: [{ CidrIpv6: peer }] },
+    ipv6: { Ipv6Ranges: [{ CidrIpv6: peer, ...described }] },
     group: { UserIdGroupPairs: [{ GroupId: peer, ...described }] },
-    "prefix-list": { PrefixListIds: [{ PrefixListId: peer }] },
+    "prefix-list": { PrefixListIds: [{ PrefixListId: peer, ...described }] },
   };
   const ports = protocol !== ALL_PROTOCOLS && { FromPort: from ?? EVERY_PORT, ToPort: to ?? EVERY_PORT };
   return { IpProtocol: protocol, ...ports, ...peers[peerKind] };

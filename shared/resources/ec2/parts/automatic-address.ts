@@ -3,6 +3,8 @@ import { inspect } from "./steps.ts";
 
 export interface AutomaticAddressSpec {
   readonly interfaceId: string;
+  /** The interface is to go without one, whatever its subnet says. */
+  readonly isWithheld?: true;
 }
 
 /** The public address that EC2 lends a running instance with one interface. It does not count as an Elastic IP. */
@@ -13,7 +15,7 @@ export const automaticAddressPart: PartKind<AutomaticAddressSpec> = {
   assume: (_spec, later) => ({ id: later("id") }),
 
   async create(step) {
-    await assign(step, true);
+    await assign(step, !step.spec.isWithheld);
     return idOf(step.spec);
   },
   // An interface's description has the address but not the setting. Making the setting twice does no harm.
@@ -23,7 +25,8 @@ export const automaticAddressPart: PartKind<AutomaticAddressSpec> = {
   },
   converge: (step, id) =>
     inspect(step, "networkInterface", step.spec.interfaceId, async (nic) => {
-      if (nic.Attachment && !nic.Association?.PublicIp) await assign(step, true);
+      if (step.spec.isWithheld) await assign(step, false);
+      else if (nic.Attachment && !nic.Association?.PublicIp) await assign(step, true);
       return done({ id });
     }),
   async delete(step) {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { BlockDeviceMapping, EbsInstanceBlockDevice, Instance } from "@aws-sdk/client-ec2";
+import type { BlockDeviceMapping, EbsBlockDevice, EbsInstanceBlockDevice, Instance } from "@aws-sdk/client-ec2";
 import { type Progress, type Step, TAGS, waiting } from "../../part.ts";
 import type { InstanceSpec } from "./instance.ts";
 import { present } from "./steps.ts";
@@ -13,6 +13,8 @@ export interface NewDisk {
   readonly snapshotId: string | undefined;
   /** It outlives the instance. */
   readonly kept: boolean;
+  /** In place of the usual settings. */
+  readonly ebs?: EbsBlockDevice;
 }
 
 /** A volume that exists before the instance, and stays attached until the instance has shut down. */
@@ -24,7 +26,7 @@ export interface MappedVolume {
 }
 
 export interface InstanceDisks {
-  readonly root: Pick<NewDisk, "kept">;
+  readonly root: Pick<NewDisk, "kept" | "ebs">;
   /** Takes the place of the root disk that the launch makes. */
   readonly bootVolume: Omit<MappedVolume, "device"> | undefined;
   readonly made: readonly NewDisk[];
@@ -75,12 +77,13 @@ export function dataDisksLost(spec: InstanceSpec): string[] {
 export function blockDevices(spec: InstanceSpec, rootDisk: InstanceSpec["rootDisk"]): BlockDeviceMapping[] {
   const { root, made } = disksOf(spec);
   const all = [...(rootDisk ? [{ ...root, ...rootDisk, snapshotId: undefined }] : []), ...made];
-  return all.map(({ device, gib, snapshotId, kept }) => ({
+  return all.map(({ device, gib, snapshotId, kept, ebs }) => ({
     DeviceName: device,
     Ebs: {
+      VolumeType: "gp3",
+      ...ebs,
       VolumeSize: gib,
       SnapshotId: snapshotId,
-      VolumeType: "gp3",
       DeleteOnTermination: !kept,
     },
   }));

@@ -1,4 +1,5 @@
-import type { _InstanceType, Instance } from "@aws-sdk/client-ec2";
+import { isDeepStrictEqual } from "node:util";
+import type { _InstanceType, Instance, RunInstancesRequest } from "@aws-sdk/client-ec2";
 import { done, type Facts, MISSING, PartBroken, type PartKind, type Progress, type Step, waiting } from "../../part.ts";
 import { toImage } from "../lookups/image.ts";
 import { imageOfBackup, instanceBackupPart } from "./instance-backup.ts";
@@ -31,6 +32,8 @@ export interface InstanceSpec extends Tagged {
   readonly allowsImdsV1?: boolean;
   /** The name or ARN of an IAM instance profile. Only a launch uses it. */
   readonly instanceProfile?: string;
+  /** Further parameters of the launch. A change calls for a fresh instance. */
+  readonly launchOptions?: Partial<RunInstancesRequest>;
   /** In device order. */
   readonly interfaceIds: readonly string[];
   /** Those of them that a launch cannot take, because they are in another VPC than the first. */
@@ -64,6 +67,7 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
   canUpdate: (from, to) =>
     canTakeImage(from, to) &&
     hasSameDisks(from, to) &&
+    isDeepStrictEqual(from.launchOptions, to.launchOptions) &&
     from.keyName === to.keyName &&
     from.placementGroup === to.placementGroup &&
     from.interfaceIds[0] === to.interfaceIds[0] &&
@@ -100,6 +104,7 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
         .map((NetworkInterfaceId, DeviceIndex) => ({ NetworkInterfaceId, DeviceIndex }))
         .filter((nic) => !step.spec.attachedLater?.includes(nic.NetworkInterfaceId)),
       BlockDeviceMappings: blockDevices(step.spec, rootDisk),
+      ...step.spec.launchOptions,
       ClientToken: step.token,
       TagSpecifications: tagsAtCreation(step, "instance", "volume"),
     });

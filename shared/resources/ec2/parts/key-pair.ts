@@ -1,8 +1,8 @@
-import { done, type PartKind } from "../../part.ts";
+import { done, type PartKind, type Step } from "../../part.ts";
 import { doneAfter, inspect, present } from "./steps.ts";
-import { convergeTags, findByToken, tagDrift, tagsAtCreation, untagged } from "./tags.ts";
+import { convergeTags, findByToken, type Tagged, tagDrift, tagsAtCreation } from "./tags.ts";
 
-export interface KeyPairSpec {
+export interface KeyPairSpec extends Partial<Tagged> {
   readonly name: string;
   /** In OpenSSH's format. */
   readonly publicKey: string;
@@ -23,18 +23,22 @@ export const keyPairPart: PartKind<KeyPairSpec> = {
     const { KeyPairId } = await step.cloud.ec2("ImportKeyPair", {
       KeyName: step.spec.name,
       PublicKeyMaterial: Buffer.from(step.spec.publicKey),
-      TagSpecifications: tagsAtCreation(untagged(step), "key-pair"),
+      TagSpecifications: tagsAtCreation(tagged(step), "key-pair"),
     });
     return present(KeyPairId, "the key pair's id");
   },
   find: findByToken("keyPair"),
   converge: (step, id) =>
     inspect(step, "keyPair", id, async (key) => {
-      await convergeTags(untagged(step), id, key.Tags);
+      await convergeTags(tagged(step), id, key.Tags);
       return done({ id });
     }),
   // It is looked for by id first, since the name may have passed to someone else's key.
   delete: (step, id) =>
     inspect(step, "keyPair", id, ({ KeyName }) => doneAfter(step.cloud.ec2("DeleteKeyPair", { KeyName }))),
-  observe: (step, id) => inspect(step, "keyPair", id, (key) => done(tagDrift(untagged(step), key.Tags))),
+  observe: (step, id) => inspect(step, "keyPair", id, (key) => done(tagDrift(tagged(step), key.Tags))),
 };
+
+function tagged(step: Step<KeyPairSpec>): Step<Tagged> {
+  return { ...step, spec: { tags: step.spec.tags ?? [] }, previous: { tags: step.previous?.tags ?? [] } };
+}

@@ -9,9 +9,12 @@ export interface InterfaceSpec extends Tagged {
   readonly subnetId: string;
   /** The primary one first. With none, EC2 picks one. */
   readonly addresses: readonly string[];
+  /** With none, it is in its VPC's default group. */
   readonly groupIds: readonly string[];
   readonly sourceDestCheck: boolean;
   readonly description?: string;
+  /** How many more addresses EC2 is to pick. */
+  readonly extraAddresses?: number;
 }
 
 export interface InterfaceFacts extends Facts {
@@ -26,7 +29,10 @@ export function addressClaim(subnetId: string, address: string): string {
 export const interfacePart: PartKind<InterfaceSpec, InterfaceFacts> = {
   name: "ec2.network-interface",
   label: "network interface",
-  canUpdate: (from, to) => from.subnetId === to.subnetId && isDeepStrictEqual(from.addresses, to.addresses),
+  canUpdate: (from, to) =>
+    from.subnetId === to.subnetId &&
+    from.extraAddresses === to.extraAddresses &&
+    isDeepStrictEqual(from.addresses, to.addresses),
   claims: ({ subnetId, addresses }) => addresses.map((address) => addressClaim(subnetId, address)),
   assume: ({ addresses }, later) => ({
     id: later("id"),
@@ -43,6 +49,7 @@ export const interfacePart: PartKind<InterfaceSpec, InterfaceFacts> = {
       ...(addresses.length > 0 && {
         PrivateIpAddresses: addresses.map((PrivateIpAddress, i) => ({ PrivateIpAddress, Primary: i === 0 })),
       }),
+      SecondaryPrivateIpAddressCount: step.spec.extraAddresses,
       ClientToken: step.token,
       TagSpecifications: tagsAtCreation(step, "network-interface"),
     });
@@ -53,8 +60,13 @@ export const interfacePart: PartKind<InterfaceSpec, InterfaceFacts> = {
     inspect(step, "networkInterface", id, async (nic) => {
       const { cloud, spec } = step;
       // EC2 takes one attribute to a call.
-      if (groupDrift(spec, nic).length > 0) {
-        await cloud.ec2("ModifyNetworkInterfaceAttribute", { NetworkInterfaceId: id, Groups: [...spec.groupIds] });
+      const Groups = await wantedGroups(step, nic);
+      if (groupDrift(Groups, nic).length > 0) {
+        await cloud.ec2("ModifyNetworkInterfaceAttribute", { NetworkInterfaceId: id, Groups });
+      }
+      if (step.previous && step.previous.description !== spec.description) {
+        const Description = { Value: spec.description ?? "" };
+        await cloud.ec2("ModifyNetworkInterfaceAttribute", { NetworkInterfaceId: id, Description });
       }
       if (nic.SourceDestCheck !== spec.sourceDestCheck) {
         await cloud.ec2("ModifyNetworkInterfaceAttribute", {
@@ -76,9 +88,9 @@ export const interfacePart: PartKind<InterfaceSpec, InterfaceFacts> = {
     }
   },
   observe: (step, id) =>
-    inspect(step, "networkInterface", id, (nic) =>
+    inspect(step, "networkInterface", id, async (nic) =>
       done([
-        ...groupDrift(step.spec, nic),
+        ...groupDrift(await wantedGroups(step, nic), nic),
         ...difference("the source/destination check", nic.SourceDestCheck, step.spec.sourceDestCheck),
         ...tagDrift(step, nic.TagSet),
       ]),
@@ -94,9 +106,15 @@ export function interfaceFacts(nic: NetworkInterface): InterfaceFacts {
   };
 }
 
-function groupDrift(spec: InterfaceSpec, nic: NetworkInterface): string[] {
+async function wantedGroups({ cloud, spec }: Step<InterfaceSpec>, { VpcId = "" }: NetworkInterface): Promise<string[]> {
+  if (spec.groupIds.length > 0) return [...spec.groupIds];
+  const groups = await cloud.list("securityGroup", { "vpc-id": VpcId, "group-name": "default" });
+  return groups.flatMap((group) => group.GroupId ?? []);
+}
+
+function groupDrift(wanted: readonly string[], nic: NetworkInterface): string[] {
   const actual = (nic.Groups ?? []).map((group) => group.GroupId).sort();
-  return difference("the list of security groups", actual, spec.groupIds.toSorted());
+  return difference("the list of security groups", actual, wanted.toSorted());
 }
 
 /** An instance's first interface cannot be detached: it is free once the instance has ended. */

@@ -5,6 +5,7 @@ import { doneAfter, tolerating } from "./steps.ts";
 export type RouteSpec = { readonly tableId: string; readonly destination: string } & (
   | { readonly gatewayId: string }
   | { readonly interfaceId: string }
+  | { readonly natGatewayId: string }
 );
 
 export const routePart: PartKind<RouteSpec> = {
@@ -30,7 +31,7 @@ export const routePart: PartKind<RouteSpec> = {
     // A route by an interface may be in a table that is not the stack's, whose owner has since led it elsewhere.
     const route = "interfaceId" in spec ? await routeOf(step) : undefined;
     if (route && !leadsTo(route, spec)) return done();
-    const call = cloud.ec2("DeleteRoute", { RouteTableId: spec.tableId, DestinationCidrBlock: spec.destination });
+    const call = cloud.ec2("DeleteRoute", { RouteTableId: spec.tableId, ...destinationOf(spec) });
     return doneAfter(tolerating(call, "InvalidRoute.NotFound", "InvalidRouteTableID.NotFound"));
   },
   async observe(step) {
@@ -41,11 +42,12 @@ export const routePart: PartKind<RouteSpec> = {
 };
 
 function targetOf(spec: RouteSpec): string {
+  if ("natGatewayId" in spec) return spec.natGatewayId;
   return "gatewayId" in spec ? spec.gatewayId : spec.interfaceId;
 }
 
 function leadsTo(route: Route | undefined, spec: RouteSpec): boolean {
-  return [route?.GatewayId, route?.NetworkInterfaceId].includes(targetOf(spec));
+  return [route?.GatewayId, route?.NetworkInterfaceId, route?.NatGatewayId].includes(targetOf(spec));
 }
 
 function idOf(spec: RouteSpec): string {
@@ -53,12 +55,18 @@ function idOf(spec: RouteSpec): string {
 }
 
 function request(spec: RouteSpec): CreateRouteRequest {
-  const target = "gatewayId" in spec ? { GatewayId: spec.gatewayId } : { NetworkInterfaceId: spec.interfaceId };
-  return { RouteTableId: spec.tableId, DestinationCidrBlock: spec.destination, ...target };
+  const field = "gatewayId" in spec ? "GatewayId" : "interfaceId" in spec ? "NetworkInterfaceId" : "NatGatewayId";
+  return { RouteTableId: spec.tableId, ...destinationOf(spec), [field]: targetOf(spec) };
+}
+
+function destinationOf({ destination }: RouteSpec): Partial<CreateRouteRequest> {
+  return destination.includes(":") ? { DestinationIpv6CidrBlock: destination } : { DestinationCidrBlock: destination };
 }
 
 /** The table's route to the destination, wherever it leads. */
 async function routeOf({ cloud, spec }: Step<RouteSpec>): Promise<Route | undefined> {
   const routes = (await cloud.describe("routeTable", spec.tableId))?.Routes ?? [];
-  return routes.find((route) => route.DestinationCidrBlock === spec.destination);
+  return routes.find((route) =>
+    [route.DestinationCidrBlock, route.DestinationIpv6CidrBlock].includes(spec.destination),
+  );
 }

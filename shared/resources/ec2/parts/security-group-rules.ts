@@ -49,29 +49,36 @@ export const rulesPart: PartKind<RulesSpec> = {
     ),
 };
 
+const LONGEST_DESCRIPTION = 255;
+
 export interface AddedRuleSpec {
   readonly groupId: string;
   readonly rule: Rule;
+  /** Goes before the token. */
+  readonly description?: string;
 }
 
-/** One rule in a group that is not the stack's. Its description is its token, so an equal rule is never taken for it. */
+/** One rule in a group that may have others. Its description ends in its token, so an equal rule is never taken for it. */
 export const addedRulePart: PartKind<AddedRuleSpec> = {
   name: "ec2.added-rule",
   label: "security group rule",
-  canUpdate: (from, to) => idOfAdded(from) === idOfAdded(to),
+  canUpdate: (from, to) => idOfAdded(from) === idOfAdded(to) && from.description === to.description,
   claims: (spec) => [`the rule ${idOfAdded(spec)}`],
   assume: (_spec, later) => ({ id: later("id") }),
 
   async create({ cloud, spec, token }) {
-    const IpPermissions = [toPermission(spec.rule, token)];
+    const words = spec.description?.slice(0, LONGEST_DESCRIPTION - token.length - 1);
+    const IpPermissions = [toPermission(spec.rule, words ? `${words} ${token}` : token)];
     await cloud.ec2(ACTIONS.authorize[spec.rule.direction], { GroupId: spec.groupId, IpPermissions });
     return idOfAdded(spec);
   },
   async find({ cloud, spec, token }) {
     const group = await cloud.describe("securityGroup", spec.groupId);
     const permissions = [...(group?.IpPermissions ?? []), ...(group?.IpPermissionsEgress ?? [])];
-    const peers = permissions.flatMap(({ IpRanges = [], UserIdGroupPairs = [] }) => [...IpRanges, ...UserIdGroupPairs]);
-    return peers.some((peer) => peer.Description === token) ? [idOfAdded(spec)] : [];
+    const peers = permissions.flatMap((one) =>
+      [one.IpRanges, one.Ipv6Ranges, one.UserIdGroupPairs, one.PrefixListIds].flat(),
+    );
+    return peers.some((peer) => peer?.Description?.endsWith(token)) ? [idOfAdded(spec)] : [];
   },
   converge: async (step, id) => ((await isInGroup(step)) ? done({ id }) : MISSING),
   delete({ cloud, spec: { groupId, rule } }) {

@@ -12,22 +12,30 @@ export interface VpcSettings extends Tagged {
 
 export interface VpcSpec extends VpcSettings {
   readonly cidr: string;
+  /** It also has a block of IPv6 addresses, which Amazon picks. */
+  readonly hasIpv6?: true;
 }
 
 export interface VpcFacts extends Facts {
   readonly defaultGroupId: string;
+  readonly ipv6Cidr?: string;
 }
 
 export const vpcPart: PartKind<VpcSpec, VpcFacts> = {
   name: "ec2.vpc",
   label: "VPC",
-  canUpdate: (from, to) => from.cidr === to.cidr && from.tenancy === to.tenancy,
-  assume: (_spec, later) => ({ id: later("id"), defaultGroupId: later("defaultGroupId") }),
+  canUpdate: (from, to) => from.cidr === to.cidr && from.tenancy === to.tenancy && from.hasIpv6 === to.hasIpv6,
+  assume: ({ hasIpv6 }, later) => ({
+    id: later("id"),
+    defaultGroupId: later("defaultGroupId"),
+    ...(hasIpv6 && { ipv6Cidr: later("ipv6Cidr") }),
+  }),
 
   async create(step) {
     const { Vpc } = await step.cloud.ec2("CreateVpc", {
       CidrBlock: step.spec.cidr,
       InstanceTenancy: step.spec.tenancy,
+      AmazonProvidedIpv6CidrBlock: step.spec.hasIpv6,
       TagSpecifications: tagsAtCreation(step, "vpc"),
     });
     return present(Vpc?.VpcId, "the VPC's id");
@@ -38,11 +46,15 @@ export const vpcPart: PartKind<VpcSpec, VpcFacts> = {
       if (vpc.State !== "available") return waiting("the VPC is not available yet");
       const [group] = await step.cloud.list("securityGroup", { "vpc-id": id, "group-name": "default" });
       if (!group?.GroupId) return waiting("the VPC has no default security group yet");
+      const ipv6Cidr = vpc.Ipv6CidrBlockAssociationSet?.find(
+        (one) => one.Ipv6CidrBlockState?.State === "associated",
+      )?.Ipv6CidrBlock;
+      if (step.spec.hasIpv6 && !ipv6Cidr) return waiting("the VPC has no IPv6 block yet");
       // EC2 takes one attribute to a call.
       for (const { field, wanted } of await wrongFlags(step, id))
         await step.cloud.ec2("ModifyVpcAttribute", { VpcId: id, [field]: { Value: wanted } });
       await convergeTags(step, id, vpc.Tags);
-      return done({ id, defaultGroupId: group.GroupId });
+      return done({ id, defaultGroupId: group.GroupId, ...(ipv6Cidr && { ipv6Cidr }) });
     }),
   delete: ({ cloud }, id) => doneUnlessHeld(cloud.ec2("DeleteVpc", { VpcId: id }), () => holdersOfVpc(cloud, id)),
   observe: (step, id) =>
