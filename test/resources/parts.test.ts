@@ -81,6 +81,10 @@ async function everyPart() {
   await make("placement-group", { strategy: "spread" });
   const { id: allocationId } = await make("address", {});
   await make("address-association", { allocationId, interfaceId: first.id, privateIp: "10.2.0.9", yields: false });
+  const third = await plug([]);
+  await make("interface-attachment", { interfaceId: third.id, instanceId: instance.id, index: 2 });
+  const nat = await make("nat-gateway", { subnetId, allocationId: (await make("address", {})).id });
+  await make("route", { tableId, destination: "192.0.2.0/24", natGatewayId: nat.id });
   const described = () =>
     sandbox.call("DescribeInstances", { InstanceIds: [instance.id] }).Reservations[0].Instances[0];
   return { sandbox, cloud, parts, finish, update, instance, backup, described, rules, first, second };
@@ -120,7 +124,7 @@ test("converging changes nothing that matches, and under another stack only the 
       .map(({ input }) => input.Resources[0].split("-")[0])
       .sort()
       .join(" "),
-  ).toBe("ami ami eipalloc eni eni i igw key pg rtb sg snap snap snap subnet vol vol vpc");
+  ).toBe("ami ami eipalloc eipalloc eni eni eni i igw key nat pg rtb sg snap snap snap subnet vol vol vpc");
   expect(await changes()).toEqual([]);
 });
 
@@ -181,7 +185,7 @@ test("an instance is resized, retagged and rewired in place", async () => {
     tags: [{ Key: "new", Value: "2" }],
   });
   expect(described()).toMatchObject({ InstanceType: "t3.medium", State: { Name: "running" } });
-  expect(described().NetworkInterfaces).toHaveLength(2);
+  expect(described().NetworkInterfaces).toHaveLength(3);
   expect(
     described()
       .Tags.map(({ Key }) => Key)

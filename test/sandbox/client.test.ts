@@ -43,7 +43,7 @@ test("resolves a public SSM parameter to its publisher's image", async () => {
 });
 
 test.each([
-  ["CreateNatGateway", {}, "InvalidAction"],
+  ["CreateVpnGateway", {}, "InvalidAction"],
   ["CreateVpc", { CidrBlock, Ipv6Pool: "pool" }, "UnknownParameter"],
   ["CreateVpc", { CidrBlock: undefined }, "MissingParameter"],
   [

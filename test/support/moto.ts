@@ -37,6 +37,7 @@ export async function inventory(cloud: Cloud): Promise<string[]> {
   const { InternetGateways = [] } = await cloud.ec2("DescribeInternetGateways", {});
   const { Addresses = [] } = await cloud.ec2("DescribeAddresses", {});
   const { KeyPairs = [] } = await cloud.ec2("DescribeKeyPairs", {});
+  const { NatGateways = [] } = await cloud.ec2("DescribeNatGateways", {});
   // moto keeps implicit groups, tables and interfaces after their owner has gone. Those have no tags.
   const { SecurityGroups = [] } = await cloud.ec2("DescribeSecurityGroups", {});
   const { RouteTables = [] } = await cloud.ec2("DescribeRouteTables", {});
@@ -54,6 +55,7 @@ export async function inventory(cloud: Cloud): Promise<string[]> {
     ...Vpcs.map((one) => one.VpcId),
     ...Subnets.map((one) => one.SubnetId),
     ...InternetGateways.map((one) => one.InternetGatewayId),
+    ...NatGateways.filter(({ State }) => State !== "deleted").map((one) => one.NatGatewayId),
     ...Addresses.map((one) => one.AllocationId),
     ...KeyPairs.map((one) => one.KeyPairId),
     ...SecurityGroups.filter((one) => one.Tags?.length).map((one) => one.GroupId),

@@ -1,0 +1,22 @@
+import { isUnknown } from "../../../template/unknown.ts";
+import { isMap, isTruthy } from "../../../template/value.ts";
+import type { Turn } from "../task.ts";
+import { regionLookup } from "./lookups.ts";
+
+const PATH = ["properties", "client_config"];
+
+/** Hearth calls EC2 with its own role, in its own region. */
+export async function checkClientConfig({ context, self }: Turn): Promise<void> {
+  const config = self.properties.get("client_config");
+  if (!isMap(config)) return;
+  const unused = [...config].flatMap(([name, value]) => (name !== "region_name" && isTruthy(value) ? name : []));
+  if (unused.length > 0) {
+    const message = `Hearth calls AWS with its own role, and does not use these of client_config: ${unused.join(", ")}.`;
+    context.warn("ClientConfigUnused", message, PATH);
+  }
+  const wanted = config.get("region_name");
+  const region = await context.lookup(regionLookup, "");
+  if (typeof wanted !== "string" || !wanted || isUnknown(wanted) || isUnknown(region) || wanted === region) return;
+  const message = `client_config names the region ${wanted}, but this install works in ${region}, so the node goes there.`;
+  context.warn("RegionNotUsed", message, [...PATH, "region_name"]);
+}
