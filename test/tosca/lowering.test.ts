@@ -129,6 +129,11 @@ describe("the > syntax", () => {
     expect(Object.keys(files)).toEqual(["run.sh", "lib.sh"]);
   });
 
+  test("leaves a key file that was not sent to the project's secrets, and says so", () => {
+    const { node, verdicts } = configured("ssh.user > bob", "ssh.key_filename > ~/.ssh/stored");
+    expect([node("vm").ssh["install 0"].key, verdicts]).toEqual(["~/.ssh/stored", ["warning MissingFile"]]);
+  });
+
   test("never copies the key file to the host", () => {
     expect(Object.keys(configured("id_test", "ssh.key_filename > id_test").node("vm").files)).toEqual(["run.sh"]);
   });
@@ -147,7 +152,6 @@ describe("the > syntax", () => {
     ["ssh.password > 1234", "WrongKind"],
     ["ssh.password > [hunter2", "InvalidYaml"],
     ["ssh.port > 0", "WrongKind"],
-    ["ssh.key_filename > gone", "MissingFile"],
   ])("refuses %s at its line, without the value", (entry, code) => {
     const { faults, messages } = configured("ssh.user > bob", entry);
     expect(faults).toEqual([`${code}@15`]);

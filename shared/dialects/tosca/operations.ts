@@ -1,4 +1,4 @@
-import { Problems, type Site, TemplateError } from "../../template/diagnostics.ts";
+import { Problems, type TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { type Expression, literal } from "../../template/expression.ts";
 import { compareText } from "../../template/text.ts";
@@ -174,7 +174,8 @@ export class OperationLinker {
       if (value === null) return null;
       const file = typeof value === "string" ? files.find({ ...place, value }) : undefined;
       if (file) this.secrets.files.add(file);
-      return file?.text ?? fail(noKeyFile(place.at));
+      // Any other name is looked for in the project's secrets.
+      return file?.text ?? value;
     };
     if (name.kind !== "literal") {
       settings.set(
@@ -184,14 +185,12 @@ export class OperationLinker {
     } else {
       const key = (context.isIdle ? new Problems() : problems).attempt(place.at, () => read(name.value));
       if (key) settings.set("ssh.key", literal(key));
+      if (key && key === name.value && !context.isIdle) {
+        const message = `"ssh.key_filename" names none of the files sent, so it must name one of the project's secrets.`;
+        problems.warn("MissingFile", message, place.at);
+      }
     }
   }
-}
-
-function noKeyFile(at: Site): TemplateError {
-  const message =
-    'The file that "ssh.key_filename" names is not among the files sent. A name that a function gives is found only in a CSAR or zip. Otherwise write the name out, or pass the key\'s text to "ssh.key".';
-  return new TemplateError("MissingFile", message, at, "unsupported");
 }
 
 function fail(error: TemplateError): never {

@@ -28,7 +28,7 @@ export const toscaNode = defineResource({
     const earlier = recall(context)?.seen.get(context.name)?.instances ?? [];
     await instantiate(context, node, around, earlier);
     try {
-      prepareUninstall(context, node, around);
+      await prepareUninstall(context, node, around);
       await runWorkflow(context, node, around, "install");
     } finally {
       context.remember({ seen: around.seen } satisfies Memory);

@@ -4,6 +4,7 @@ import { parseJson, stringifyJson } from "../../template/json.ts";
 import { toJsonText, toText } from "../../template/text.ts";
 import { isUnknown } from "../../template/unknown.ts";
 import { asMap, isList, isTruthy, type Plain, toValue, type Value, type ValueMap } from "../../template/value.ts";
+import { isKeyText, readKey } from "../cloudify/keys/secret.ts";
 import type { Context } from "../context.ts";
 import { digestOf, numberer } from "../lifecycle.ts";
 import { connect } from "./connection.ts";
@@ -40,20 +41,22 @@ export async function runWorkflow(
       const ssh = operation.uses_ssh ? asMap(node.ssh.get(`${workflow} ${index}`)) : undefined;
       for (const other of otherEnds(around, operation, own)) {
         const turn = { context, node, around, operation, own, other };
-        run(turn, numbered(`${workflow} ${jobName(turn)}`), ssh);
+        await run(turn, numbered(`${workflow} ${jobName(turn)}`), ssh);
       }
     }
   });
 }
 
 /** Looks at all that the uninstall will need, so that it is kept, and so that a rehearsal finds its faults now. */
-export function prepareUninstall(context: Context, node: NodeProperties, around: Neighbourhood): void {
+export async function prepareUninstall(context: Context, node: NodeProperties, around: Neighbourhood): Promise<void> {
   for (const own of around.node(around.self)?.instances.slice(0, 1) ?? []) {
     for (const [index, operation] of node.uninstall.entries()) {
       const { host, target, inputs, process, uses_ssh } = operation;
       for (const name of [host, target ?? host]) around.node(name);
       around.visit(toValue([inputs, process, node.ssh.get(`uninstall ${index}`)]));
-      if (!uses_ssh) connect(context, operation.name, undefined, own);
+      if (!uses_ssh) await connect(context, operation.name, undefined, own);
+      const key = asMap(node.ssh.get(`uninstall ${index}`)).get("key");
+      if (context.rehearsing && typeof key === "string" && key && !isKeyText(key)) await readKey(context, key);
     }
   }
 }
@@ -72,12 +75,13 @@ function jobName({ node, operation, own, other }: Turn): string {
   return [name, own.id, own.machine, other?.id, other?.machine, written].join(" ");
 }
 
-function run(turn: Turn, name: string, written: ValueMap | undefined): void {
+async function run(turn: Turn, name: string, written: ValueMap | undefined): Promise<void> {
   const { context, around, operation, own } = turn;
   const host = around.instance(operation.host, chosen(turn));
   if (!host) return;
   const ssh = written && asMap(around.evaluate(written, chosen(turn)));
-  const spec = { ...jobSpec(turn, ssh), connection: connect(context, operation.name, ssh, host) };
+  const connection = await connect(context, operation.name, ssh, host);
+  const spec = { ...jobSpec(turn, ssh), connection };
   const facts = context.ensure(jobPart, name, spec, { once: true, needs: [host.id] });
   if (isUnknown(facts.id)) around.change(around.self, own.id, () => ({ pending: true }));
   else takeResults(turn, facts);

@@ -27,10 +27,13 @@ export async function requireSecret(context: Context, name: string): Promise<str
   throw context.invalid("MissingSecret", message);
 }
 
+export function isKeyText(text: string): boolean {
+  return text.includes("PRIVATE KEY-----") || text.startsWith("PuTTY-User-Key-File");
+}
+
 /** The text of a private key that is given as that text, or as a name or path in the store. */
 export async function readKey(context: Context, textOrName: string): Promise<string> {
-  const isText = textOrName.includes("PRIVATE KEY-----") || textOrName.startsWith("PuTTY-User-Key-File");
-  const key = isText ? textOrName : await readSecret(context, textOrName);
+  const key = isKeyText(textOrName) ? textOrName : await readSecret(context, textOrName);
   if (key === undefined) {
     // What is no likely name may be a damaged key.
     const shown = /^[\w~./@-]{1,100}$/.test(textOrName) ? `"${textOrName}"` : "of that name";
