@@ -192,7 +192,8 @@ test("an instance is resized, retagged and rewired in place", async () => {
       .sort(),
   ).toEqual([TAGS.stack, TAGS.token, "new"]);
   await update(instance, { interfaceIds: [first.id] });
-  expect(described().NetworkInterfaces).toHaveLength(1);
+  // The one that another part attached stays.
+  expect(described().NetworkInterfaces).toHaveLength(2);
 });
 
 test("an instance is suspended and resumed, and is broken once terminated", async () => {
