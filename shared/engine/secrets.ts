@@ -4,8 +4,6 @@ import type { ValueMap } from "../template/value.ts";
 import type { Ledger } from "./ledger.ts";
 import type { ResourceRecord } from "./state.ts";
 
-export { MASK, maskEntries, SHORTEST_MASKED } from "../template/mask.ts";
-
 /** Takes a resource's secrets out of a message that others wrote, such as an error from AWS. */
 export function maskText(ledger: Ledger, record: ResourceRecord, schema: Fields | undefined, text: string): string {
   const secret = record.secretProperties.filter((name) => !schema?.[name]?.quotable);

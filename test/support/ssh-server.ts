@@ -29,6 +29,8 @@ const ECHOING_SHELL = `exec 2>&1; while printf '$ '; read -r line; do printf '%s
 export const newKey = () => sshpk.generatePrivateKey("ecdsa");
 
 interface Options {
+  /** The key that it accepts, in place of a new one. */
+  readonly userKey?: sshpk.PrivateKey;
   /** Plays a device's shell in place of the machine's own. Only ssh2's server can. */
   readonly device?: (channel: ssh2.ServerChannel, dropConnections: () => void) => void;
   readonly algorithms?: ssh2.Algorithms;
@@ -39,7 +41,7 @@ export async function startSshServer(options: Options = {}): Promise<SshServer> 
   const folder = await mkdtemp(join(tmpdir(), "hearth-ssh-"));
   const home = join(folder, "home");
   await mkdir(home);
-  const [hostKey, userKey] = [newKey(), newKey()];
+  const [hostKey, userKey] = [newKey(), options.userKey ?? newKey()];
   const start = USES_OPENSSH && !options.device ? openSsh : inProcess;
   const { stop, ...login } = await start({ folder, home, hostKey, userKey }, options);
   return {

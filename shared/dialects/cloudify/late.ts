@@ -26,6 +26,9 @@ export const OUTSIDE_FUNCTIONS: ReadonlySet<string> = new Set([
   "get_consumers",
 ]);
 
+/** A secret may not be recognisable in what these make of it. */
+const REWRITING: ReadonlySet<string> = new Set(["string_lower", "string_upper", "string_replace", "string_split"]);
+
 /** The node that is added to work out the outputs that ask outside the blueprint. */
 const OUTPUTS_NODE = "(outputs)";
 
@@ -41,12 +44,18 @@ export interface LateView {
   /** Undefined if they are not known yet. */
   instances(node: string): readonly InstanceView[] | undefined;
   outside(name: string, items: ValueList): Value;
+  /** Told what a string function has made of a text. */
+  rewrote?(text: Value, result: Value): void;
 }
 
 export function evaluateLate(value: Value, view: LateView): Value {
   return makeLateCalls(value, (name, items) => {
     const pure = PURE_FUNCTIONS.get(name);
-    if (pure) return pure(items);
+    if (pure) {
+      const result = pure(items);
+      if (REWRITING.has(name)) view.rewrote?.(items[0] ?? null, result);
+      return result;
+    }
     if (OUTSIDE_FUNCTIONS.has(name)) return view.outside(name, items);
     const [node = null, ...path] = items;
     if (name === "get_attribute") return attributeAt(view.instance(toText(node)), path);

@@ -2,7 +2,7 @@ import { ambiguous, evaluateLate, type InstanceView, type LateView } from "../..
 import { LIMITS } from "../../limits.ts";
 import { TemplateError } from "../../template/diagnostics.ts";
 import { holdsLate } from "../../template/late.ts";
-import { textsIn } from "../../template/mask.ts";
+import { holdsSecret, textsIn } from "../../template/mask.ts";
 import { toJsonText } from "../../template/text.ts";
 import { UNKNOWN } from "../../template/unknown.ts";
 import type { Value, ValueList } from "../../template/value.ts";
@@ -101,6 +101,9 @@ export class Evaluator {
         return chosen && viewOf(chosen);
       },
       outside: (name, items) => this.outside(name, items),
+      rewrote(text, result) {
+        if (holdsSecret(text, around.context.secrets)) around.context.conceal(textsIn(result));
+      },
     };
   }
 

@@ -6,7 +6,7 @@ import { toText } from "../../template/text.ts";
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import type { Value, ValueList } from "../../template/value.ts";
 import type { Context } from "../context.ts";
-import { readSecret } from "./keys/secret.ts";
+import { requireSecret } from "./keys/secret.ts";
 import { capabilityOf, consumersOf } from "./proxies/functions.ts";
 
 export interface Evaluated {
@@ -33,11 +33,7 @@ export async function askOutside(context: Context, name: string, items: ValueLis
 
 async function secret(context: Context, [given = null, ...path]: ValueList): Promise<Value> {
   const name = toText(given);
-  const text = await readSecret(context, name);
-  if (text === undefined) {
-    const message = `get_secret: The project has no secret "${name}". Store it with \`hearth secret set ${name}\`.`;
-    throw context.invalid("MissingSecret", message);
-  }
+  const text = await requireSecret(context, name);
   if (path.length === 0 || isUnknown(text)) return text;
   const found = selectPath(jsonIn(context, name, text), path);
   if (found !== undefined) return found;

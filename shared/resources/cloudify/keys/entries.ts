@@ -25,8 +25,9 @@ const READER = { ...NAMING, keys: list("What to read.", string("A key.")) };
 
 export const writeEntries: Task = {
   names: ["cloudify_secrets.tasks.create"],
-  async run({ context, self, inputs }) {
-    const settings = readSettings(context, WRITER, self.properties, inputs);
+  async run(turn) {
+    const { context, self } = turn;
+    const settings = readSettings(turn, WRITER);
     const { entries, do_not_delete: kept, update_if_exists: overwrites } = settings;
     const data = await context.each([...entries], async ([key, value]) => {
       const name = nameOf(key, settings);
@@ -40,8 +41,9 @@ export const writeEntries: Task = {
 
 export const readEntries: Task = {
   names: ["cloudify_secrets.tasks.read"],
-  async run({ context, self, inputs }) {
-    const settings = readSettings(context, READER, self.properties, inputs);
+  async run(turn) {
+    const { context, self } = turn;
+    const settings = readSettings(turn, READER);
     const data = await context.each(settings.keys, async (key) => {
       const name = nameOf(key, settings);
       return [key, toValueMap({ key: name, value: decoded(await requireSecret(context, name)) })] as const;

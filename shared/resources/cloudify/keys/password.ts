@@ -1,6 +1,6 @@
 import { DIGITS, LOWERCASE, randomText, UPPERCASE } from "../../random-text.ts";
 import { boolean, integer, string } from "../../schema.ts";
-import type { Task, Turn } from "../task.ts";
+import type { Task } from "../task.ts";
 import { reusableSecret, writeSecret } from "./secret.ts";
 import { readSettings } from "./settings.ts";
 
@@ -20,8 +20,9 @@ const SETTINGS = {
 
 export const createPassword: Task = {
   names: ["cloudify_types.password_secret.create"],
-  async run({ context, self }: Turn) {
-    const settings = readSettings(context, SETTINGS, self.properties);
+  async run(turn) {
+    const { context, self } = turn;
+    const settings = readSettings(turn, SETTINGS);
     const {
       length,
       uppercase,

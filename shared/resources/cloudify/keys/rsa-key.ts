@@ -29,8 +29,8 @@ type Settings = PropertiesOf<typeof SETTINGS>;
 export const createRsaKey: Task = {
   names: ["cloudify_ssh_key.operations.create"],
   async run(turn) {
-    const { context, self, inputs } = turn;
-    const settings = readSettings(context, SETTINGS, self.properties, resourceConfig(turn), inputs);
+    const { context, self } = turn;
+    const settings = readSettings(turn, SETTINGS, resourceConfig(turn));
     context.conceal([settings.passphrase]);
     check(context, settings);
     const keyName = known(settings.key_name || `${context.stackName}-${self.id}`);

@@ -1,21 +1,15 @@
-import type { ValueMap } from "../../../template/value.ts";
-import type { Context } from "../../context.ts";
-import { checkProperties, type Finding, formatPath, readProperties } from "../../parse-properties.ts";
+import { EMPTY_MAP, type ValueMap } from "../../../template/value.ts";
 import type { Fields, PropertiesOf } from "../../schema.ts";
+import { readFields } from "../read-fields.ts";
+import type { Turn } from "../task.ts";
 
-/** The entries that a schema names, checked and converted. A later source beats an earlier one. */
+/** The node's properties that a schema names, overlaid by its configuration and then by the operation's inputs. */
 export function readSettings<Schema extends Fields>(
-  context: Context,
+  turn: Turn,
   schema: Schema,
-  ...sources: readonly ValueMap[]
+  config: ValueMap = EMPTY_MAP,
 ): PropertiesOf<Schema> {
-  const given = new Map(sources.flatMap((source) => [...source]).filter(([name]) => Object.hasOwn(schema, name)));
-  const findings: Finding[] = [];
-  const checked = checkProperties(schema, given, findings);
-  for (const { severity, code, predicate, path } of findings) {
-    const message = `${formatPath(path)} ${predicate}`;
-    if (severity === "warning") context.warn(code, message);
-    else throw severity === "error" ? context.invalid(code, message) : context.unsupported(message);
-  }
-  return readProperties(schema, checked);
+  const properties = [...turn.self.properties].filter(([name]) => Object.hasOwn(schema, name));
+  const inputs = [...turn.inputs].filter(([name]) => name !== "resource_config");
+  return readFields(turn, schema, new Map([...properties, ...config, ...inputs]));
 }
