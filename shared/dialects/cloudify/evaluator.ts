@@ -5,12 +5,12 @@ import type { Document } from "../../template/document.ts";
 import { MASK, textsIn } from "../../template/mask.ts";
 import { toText } from "../../template/text.ts";
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
-import { isList, isMap, type Value, type ValueList, type ValueMap } from "../../template/value.ts";
+import { asMap, EMPTY_MAP, isList, isMap, type Value, type ValueList, type ValueMap } from "../../template/value.ts";
 import { field, fields, hint } from "../shape.ts";
 import { functionOf, isCall } from "./calls.ts";
 import { isClientConfig, isCloudKey, isCredentialKey, spellsOut, withoutCloudKeys } from "./credentials.ts";
 import { callFunction } from "./functions.ts";
-import { lateCall, refuseLate, SELECT } from "./late.ts";
+import { holdsLate, lateCall, refuseLate, SELECT } from "./late.ts";
 import type { Node, Relationship } from "./nodes.ts";
 import { entryAt, isLate } from "./paths.ts";
 import type { Topology } from "./topology.ts";
@@ -142,12 +142,18 @@ export class Evaluator {
     const isWritten = isMap(value) && !isCall(value);
     const config = isWritten ? value : this.value({ value, at }, place);
     if (!isMap(config)) return config;
+    if (isLate(config)) {
+      this.droppedAt ??= at;
+      return EMPTY_MAP;
+    }
     for (const [, written] of fields({ value: config, at }).filter(([key]) => isCloudKey(key))) {
       const key = isWritten ? this.credential(written, { ...place, reads: new Set() }) : written.value;
       if (key) this.droppedAt ??= written.at;
       if (spellsOut(key) && !isUnknown(key)) for (const text of textsIn(key)) this.dropped.add(text);
     }
     const rest = withoutCloudKeys(config);
-    return isWritten ? this.value({ value: rest, at }, place) : rest;
+    const settings = asMap(isWritten ? this.value({ value: rest, at }, place) : rest);
+    // Nor are the other settings used, so a secret that one names need not exist.
+    return new Map(Array.from(settings, ([key, setting]) => [key, holdsLate(setting) ? MASK : setting]));
   }
 }

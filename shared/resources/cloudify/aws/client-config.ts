@@ -1,3 +1,4 @@
+import { MASK } from "../../../template/mask.ts";
 import { isUnknown } from "../../../template/unknown.ts";
 import { isMap, isTruthy } from "../../../template/value.ts";
 import type { Turn } from "../task.ts";
@@ -17,6 +18,11 @@ export async function checkClientConfig({ context, self }: Turn): Promise<void> 
   const wanted = config.get("region_name");
   const region = await context.lookup(regionLookup, "");
   if (typeof wanted !== "string" || !wanted || isUnknown(wanted) || isUnknown(region) || wanted === region) return;
-  const message = `client_config names the region ${wanted}, but this install works in ${region}, so the node goes there.`;
+  // The dialect masks what only a running deployment could tell.
+  const named =
+    wanted === MASK
+      ? "takes its region from a secret or an attribute, which is not read"
+      : `names the region ${wanted}`;
+  const message = `client_config ${named}. This install works in ${region}, so the node goes there.`;
   context.warn("RegionNotUsed", message, [...PATH, "region_name"]);
 }

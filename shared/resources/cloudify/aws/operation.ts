@@ -1,5 +1,14 @@
 import { isUnknown, NotYetKnown } from "../../../template/unknown.ts";
-import { EMPTY_MAP, isMap, isTruthy, type Plain, toValue, type Value, type ValueMap } from "../../../template/value.ts";
+import {
+  EMPTY_MAP,
+  isList,
+  isMap,
+  isTruthy,
+  type Plain,
+  toValue,
+  type Value,
+  type ValueMap,
+} from "../../../template/value.ts";
 import type { PropertyPath } from "../../context.ts";
 import { checkProperties, type Finding, formatPath, readProperties } from "../../parse-properties.ts";
 import { boolean, type Fields, type PropertiesOf, string } from "../../schema.ts";
@@ -58,7 +67,12 @@ function configOf(turn: Turn): ValueMap {
     const config = mapOf(turn, holder.get("resource_config"), "resource_config");
     return [...config, ...mapOf(turn, config.get("kwargs"), "resource_config.kwargs")];
   });
-  return new Map(layers.filter(([name, value]) => name !== "kwargs" && value !== null && value !== ""));
+  return new Map(layers.filter(([name, value]) => name !== "kwargs" && !isBlank(value)));
+}
+
+/** As a field that was left out is, once its data type has filled it in. */
+function isBlank(value: Value): boolean {
+  return isMap(value) || isList(value) ? [...value.values()].every(isBlank) : value === null || value === "";
 }
 
 export function parametersOf<Schema extends Fields>(turn: Turn, fields: Schema): PropertiesOf<Schema> {
