@@ -6,6 +6,7 @@ import { holdsUnknown, isUnknown, UNKNOWN } from "../../../template/unknown.ts";
 import { EMPTY_MAP, isList, isMap, isTruthy, kindOf, type Value, type ValueMap } from "../../../template/value.ts";
 import { cloudInitYaml } from "../../cloud-init/cloud-config.ts";
 import type { Task, Turn } from "../task.ts";
+import { templateContext } from "../template-context.ts";
 
 const CONFIG = "resource_config";
 const AS_WRITTEN = { sortKeys: false, forceQuotes: false, quotingType: "'", noArrayIndent: true } as const;
@@ -56,7 +57,8 @@ function withFiles(turn: Turn, config: ValueMap): ValueMap {
   return new Map(config).set("write_files", filled);
 }
 
-function packagedText({ context, file }: Turn, content: ValueMap): string {
+function packagedText(turn: Turn, content: ValueMap): string {
+  const { context } = turn;
   const name = content.get("resource_name");
   const variables = content.get("template_variables") ?? EMPTY_MAP;
   if (typeof name !== "string") {
@@ -66,7 +68,7 @@ function packagedText({ context, file }: Turn, content: ValueMap): string {
     );
   }
   if (isUnknown(name)) return UNKNOWN;
-  const text = file(name);
+  const text = turn.file(name);
   if (text === undefined)
     throw context.invalid("MissingFile", `write_files names "${name}", which is not in the package.`);
   if (isUnknown(variables)) return UNKNOWN;
@@ -76,7 +78,7 @@ function packagedText({ context, file }: Turn, content: ValueMap): string {
       `The template_variables of "${name}" must be a map, not ${kindOf(variables)}.`,
     );
   }
-  return variables.size > 0 ? renderJinja(text, variables, name) : text;
+  return variables.size > 0 ? renderJinja(text, new Map(variables).set("ctx", templateContext(turn)), name) : text;
 }
 
 function userData(config: Value, header: Value, encoded: Value): string {
