@@ -33,7 +33,11 @@ export function renderJinja(source: string, variables: ValueMap, name: string): 
   // The author's own text is checked first, so that no message speaks of what the rewriting adds.
   runEngine((engine) => engine.check(text), fail);
   const orders = new KeyOrders();
-  const { template, names } = rewrite(text, orders, fail);
+  const { template, names, filters } = rewrite(text, orders, fail);
+  for (const [filter, offset] of filters) {
+    if (runEngine((engine) => engine.hasFilter(filter), fail)) continue;
+    throw fail("InvalidJinja", `There is no filter "${filter}".`, text.slice(0, offset).split("\n").length);
+  }
   const used = new Map([...variables].filter(([key]) => names.has(key)));
   if (holdsUnknown(used)) return UNKNOWN;
   orders.learn(used);

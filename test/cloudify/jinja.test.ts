@@ -81,12 +81,13 @@ test("gives an unknown only if the template names one, and still checks the synt
   const variables = new Map([["x", [UNKNOWN]]]);
   expect([render("a{{ x }}", variables), render("x{{ 1 }}", variables)]).toEqual([UNKNOWN, "x1"]);
   expect(() => render("{{ x }", variables)).toThrow("Syntax error");
+  expect(() => render("{{ x|nope }}", variables)).toThrow("no filter");
 });
 
 test.each([
   ["a\n\n{% if %}", "t.j2, line 3: Syntax error"],
   ["{% for k, v in d.items() %}\n{{ missing.x }}{% endfor %}", "t.j2, line 2: A value that is not defined"],
-  ["\n{{ 1|nope }}", "line 2: Unknown filter"],
+  ["\n{{ 1|nope }}", 'line 2: There is no filter "nope"'],
   ["\n{{ 1|toxml }}", "line 2: A map is needed here, not an integer."],
   ["{% include 'package.json' %}", "Template not found"],
   ["{{ 'x' * 10**9 }}", /limit of|too large/],

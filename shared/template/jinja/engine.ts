@@ -51,6 +51,10 @@ class Engine {
     this.environment.clearTemplates();
   }
 
+  hasFilter(name: string): boolean {
+    return this.environment.evalExpr("name is filter", { name });
+  }
+
   render(source: string, filters: Filters): string {
     this.filters = filters;
     return this.environment.renderStr(source, {});

@@ -13,9 +13,17 @@ const LOOSE = new Set(", : = == != < > <= >= + - and or not in if else recursive
 const TIGHT = new Set(["*", "/", "%", "-", "is"]);
 const VIEWS = new Set(["items", "keys", "values"]);
 
-/** Also gives every name that the template mentions. */
-export function rewrite(source: string, orders: KeyOrders, fail: Fail): { template: string; names: Set<string> } {
+export interface Rewritten {
+  readonly template: string;
+  /** Every name that may be a variable. */
+  readonly names: ReadonlySet<string>;
+  /** The engine's own filters that it uses, each with its place in the source. */
+  readonly filters: ReadonlyMap<string, number>;
+}
+
+export function rewrite(source: string, orders: KeyOrders, fail: Fail): Rewritten {
   const names = new Set<string>();
+  const filters = new Map<string, number>();
   let loops = 0;
 
   function group({ text, inner, close, before }: Token): string {
@@ -49,6 +57,10 @@ export function rewrite(source: string, orders: KeyOrders, fail: Fail): { templa
       } else if (token.text === "|" && name && isPythonFilter(name.text)) {
         text += token.before + name.before + call(name.text, expression(inner ?? []));
         index += inner ? 2 : 1;
+      } else if (name && (token.text === "|" || token.text === ".")) {
+        if (token.text === "|" && !filters.has(name.text)) filters.set(name.text, name.offset);
+        text += token.before + token.text + name.before + name.text;
+        index++;
       } else if (TIGHT.has(token.text)) [settled, text] = [settled + text + group(token), ""];
       else text += group(token);
     }
@@ -115,7 +127,7 @@ export function rewrite(source: string, orders: KeyOrders, fail: Fail): { templa
 
   let template = "";
   for (const piece of tagsOf(source, fail)) template += typeof piece === "string" ? piece : tag(piece);
-  return { template, names };
+  return { template, names, filters };
 }
 
 /** Variables go in as source, since the library's own way cannot tell 1.0 from 1. */

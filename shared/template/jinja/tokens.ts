@@ -5,6 +5,7 @@ export interface Token {
   /** The white space in front of it. */
   readonly before: string;
   readonly text: string;
+  readonly offset: number;
   /** For an opening bracket, what it encloses and how that ends. */
   readonly inner?: Token[];
   close?: string;
@@ -49,7 +50,7 @@ export function* tagsOf(source: string, fail: Fail): Generator<string | Tag> {
         innermost.close = before + text;
         brackets.pop();
       } else {
-        const token: Token = "([{".includes(text) ? { before, text, inner: [] } : { before, text };
+        const token: Token = { before, text, offset: at, inner: "([{".includes(text) ? [] : undefined };
         (innermost?.inner ?? tokens).push(token);
         if (token.inner && brackets.push(token) > LIMITS.documentDepth) {
           throw fail("LimitExceeded", `Brackets are nested deeper than the limit of ${LIMITS.documentDepth} levels.`);
