@@ -27,6 +27,8 @@ async function act(request: HostRequest, setting: Setting, deadline: AbortSignal
       const { learnKey } = await import("./ssh-login.ts");
       return reach(request, setting, (ip) => learnKey(ip, request.port, deadline));
     }
+    case "http":
+      return (await import("./http.ts")).callHttp(request, setting, deadline);
     case "terminal":
       return (await import("./terminal.ts")).talk(request.dialogue, setting, deadline);
     case "run": {

@@ -1,4 +1,5 @@
 import type { Dialogue } from "./dialogue.ts";
+import type { HttpRequest } from "./http.ts";
 import type { Connection } from "./job.ts";
 
 /** What a template's language calls each setting of a login, for messages. */
@@ -14,6 +15,7 @@ export type LongRequest = HostRequest & { readonly timeLimitMs: number };
 export type HostRequest =
   | { readonly action: "learn-key"; readonly address: string; readonly port: number }
   | { readonly action: "terminal"; readonly dialogue: Dialogue }
+  | HttpRequest
   | { readonly action: "run"; readonly connection: SshConnection; readonly program: string };
 
 /** No reason quotes any part of the connection. */
