@@ -24,7 +24,8 @@ export async function exchange(line: Line, url: URL, call: HttpRequest, signal: 
       body: call.body,
       headersTimeout: call.readMs,
       bodyTimeout: call.readMs,
-      signal,
+      // A signal of its own, since undici may leave its listener behind.
+      signal: AbortSignal.any([signal]),
     });
     reply.body.on("error", () => {});
     const status = reply.statusCode;
