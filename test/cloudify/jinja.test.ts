@@ -1,6 +1,8 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { renderJinja } from "../../shared/template/jinja.ts";
 import { parseJson } from "../../shared/template/json.ts";
+import { toRepr } from "../../shared/template/text.ts";
 import { UNKNOWN } from "../../shared/template/unknown.ts";
 
 const VARIABLES = parseJson(
@@ -75,6 +77,16 @@ test("writes XML in the order of the keys, with text kept as text", () => {
 test("a variable's text is never run", () => {
   const text = '" %}{{ 1 }}\\\u0000\u2028';
   expect(render("{{ x }}", new Map([["x", text]]))).toBe(text);
+});
+
+test("any data goes in and comes out as Python prints it", () => {
+  fc.assert(
+    fc.property(fc.json({ maxDepth: 3, stringUnit: "grapheme" }), (json) => {
+      const data = parseJson(`[${json}]`);
+      expect(render("{{ x }}", new Map([["x", data]]))).toBe(toRepr(data));
+    }),
+    { seed: 1, numRuns: 100 },
+  );
 });
 
 test("gives an unknown only if the template names one, and still checks the syntax", () => {

@@ -29,7 +29,7 @@ function answer({ method, url }) {
 }
 
 /** How many calls each example makes to install, and to uninstall. */
-const CALLS = { 1: [2, 0], 2: [2, 1], 3: [10, 5], 4: [1, 0], 5: [3, 0], 6: [1, 0], 7: [3, 0], 8: [2, 0], 9: [2, 0] };
+const CALLS = { 1: [2, 0], 2: [3, 1], 3: [10, 5], 4: [1, 0], 5: [4, 0], 6: [1, 0], 7: [3, 0], 8: [2, 0], 9: [2, 0] };
 
 test.skipIf(!corpus).for(Object.entries(CALLS))("REST example %s installs and uninstalls", async ([number, calls]) => {
   const world = await startWorld();

@@ -115,7 +115,9 @@ test("installs over HTTPS, waits, carries values along, and uninstalls", async (
     finished: { "cloudify.interfaces.lifecycle.start": true },
     tags: { text: "tagged" },
   });
-  const shown = (await eventsOf(world, "s")) + (await world.call("GET", `${world.path("s")}/resources/thing`)).text;
+  const { resource } = (await world.call("GET", `${world.path("s")}/resources/thing`)).json;
+  expect(resource.attributes.result_properties).toBe("******");
+  const shown = (await eventsOf(world, "s")) + JSON.stringify(resource.attributes);
   expect(shown).toContain("wait.yaml, line 3: GET /things/7 failed. The server answered 503.");
   expect(shown).not.toMatch(/pa55|t0ken/);
 
