@@ -1,10 +1,11 @@
 import { PartBroken } from "../resources/part.ts";
+import { CLOUDIFY_CTX, CLOUDIFY_CTX_DATA } from "./cloudify-ctx.ts";
 import { CTX, CTX_DATA } from "./ctx.ts";
 import type { JobSpec } from "./job.ts";
 
 type File = readonly [path: string, text: string];
 
-const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
+export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 const NAMES_A_SHELL = /(^|[\s/])(ba|da|a|k|z)?sh(\s|$)/;
 
 export function quote(text: string): string {
@@ -28,8 +29,8 @@ export function jobFiles(spec: JobSpec): File[] {
     ["in/context", spec.context],
     ["in/locate", locator(spec.files)],
     ["in/pause", ""],
-    ["in/bin/ctx", CTX],
-    ["in/data.awk", CTX_DATA],
+    ["in/bin/ctx", spec.dialect === "cloudify" ? CLOUDIFY_CTX : CTX],
+    ["in/data.awk", spec.dialect === "cloudify" ? CLOUDIFY_CTX_DATA : CTX_DATA],
   ];
 }
 

@@ -39,15 +39,26 @@ export interface JobSpec {
   readonly outputs: readonly string[];
   /** Texts to mask in whatever comes back, beside the connection's own. */
   readonly secrets: readonly string[];
+  /** It gets Cloudify's `ctx`, with a `context` to match, and is run once: if it fails, its facts say so. */
+  readonly dialect?: "cloudify";
+  /** The host stops it after this long. */
+  readonly timeoutSeconds?: number;
 }
 
 export interface JobFacts extends Facts {
-  /** What `ctx … attributes … = VALUE` wrote, in order. `entity` is node, source_node or target_node. */
+  /** What `ctx … attributes … = VALUE` wrote, in order. `entity` is node, source_node or target_node; in Cloudify, instance, source or target. */
   readonly writes: readonly { readonly entity: string; readonly path: readonly string[]; readonly json: string }[];
   readonly outputs: readonly (readonly [string, string])[];
   /** What `ctx logger` was given, masked and cut short. */
   readonly log: readonly string[];
+  readonly failure?: JobFailure;
 }
+
+/** How a Cloudify script went wrong. The message is masked. */
+export type JobFailure =
+  | { readonly kind: "exit"; readonly message: string; readonly code: number }
+  | { readonly kind: "retry"; readonly message: string; readonly afterSeconds: number | undefined }
+  | { readonly kind: "abort" | "timeout"; readonly message: string };
 
 /** Waits for a host to answer, and learns its key. `machine` tells a new host from an old one at the same address. */
 export interface HostKeySpec {

@@ -11,6 +11,8 @@ import { jobFiles, quote } from "./job-files.ts";
 export const REPORT_MARK = "hearth-report";
 export const TAIL_BYTES = 8192;
 export const MOST_ATTEMPTS = 30;
+/** Between asking a script that is out of time to end, and killing it. */
+const GRACE_SECONDS = 5;
 
 /** Starts the job unless it has been, and reports on it. */
 export function startProgram(spec: JobSpec, token: string): string {
@@ -85,11 +87,16 @@ fi
 rm -f "$job/claim.$$"`;
 }
 
-function runner({ useSudo }: JobSpec): string {
+function runner({ useSudo, timeoutSeconds }: JobSpec): string {
+  const seconds = Math.ceil(timeoutSeconds ?? 0);
+  const limit = seconds > 0 ? `timeout -k ${GRACE_SECONDS} ${seconds} ` : "";
+  // The exit code of a script that was stopped differs from one `timeout` to the next, so the clock decides.
+  const overdue = `[ "$code" = 0 ] || [ $(($(date +%s) - began)) -lt ${seconds} ] || [ -s "$job/verdict" ] || printf timeout >"$job/verdict"`;
   return `job=$1
 attempt=1
+began=$(date +%s)
 while :; do
-  ${useSudo ? "sudo -n " : ""}sh "$job/in/launch" "$job" >>"$job/stdout" 2>>"$job/stderr"
+  ${useSudo ? "sudo -n " : ""}${limit}sh "$job/in/launch" "$job" >>"$job/stdout" 2>>"$job/stderr"
   code=$?
   [ "$(cat "$job/verdict")" = retry ] && [ "$attempt" -lt ${MOST_ATTEMPTS} ] || break
   pause=$(cat "$job/in/pause")
@@ -97,6 +104,7 @@ while :; do
   attempt=$((attempt + 1))
   for name in verdict message outputs; do : >"$job/$name"; done
 done
+${limit && overdue}
 rm -rf "$job/in"
 printf %s "$code" >"$job/exit.new" && mv "$job/exit.new" "$job/exit"
 `;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { CloudError } from "../cloud/cloud-error.ts";
 import { LIMITS } from "../limits.ts";
 import { done, PartBroken, type Progress, waiting } from "../resources/part.ts";
-import type { JobFacts, JobSpec } from "./job.ts";
+import type { JobFacts, JobFailure, JobSpec } from "./job.ts";
 import { maskedEnd } from "./masking.ts";
 import { MOST_ATTEMPTS, REPORT_MARK } from "./programs.ts";
 import type { Printed } from "./transport.ts";
@@ -31,7 +31,8 @@ export function isOnHost(printed: Printed): boolean {
 }
 
 export function progressOf(spec: JobSpec, id: string, printed: Printed): Progress<JobFacts> {
-  const [state = "", code, verdict, message = "", stderr = "", log = "", writes = "", ...outputs] = fieldsOf(printed);
+  const [state = "", code = "", verdict = "", message = "", stderr = "", log = "", writes = "", ...outputs] =
+    fieldsOf(printed);
   if (state === "running") return stillRunning(spec);
   const why = WHY_UNKNOWN.get(state);
   if (why) throw unknownOutcome(spec, why);
@@ -40,10 +41,8 @@ export function progressOf(spec: JobSpec, id: string, printed: Printed): Progres
   }
   if (state !== "ended") throw notUnderstood(spec, printed);
 
-  if (verdict === "abort") throw failure(spec, "aborted", message);
-  if (verdict === "retry") throw failure(spec, `still asked to be retried after ${MOST_ATTEMPTS} attempts`, message);
-  const exited = `exited with code ${code}`;
-  if (code !== "0" && !spec.warnOnly) throw failure(spec, exited, spec.hidesOutput ? "" : stderr);
+  const failed = failureOf(spec, { code, verdict, message, stderr });
+  if (failed && spec.dialect !== "cloudify") throw new PartBroken(failed.message);
   return done({
     id,
     writes: linesOf(writes).map((line) => readWrite(spec, line)),
@@ -53,9 +52,28 @@ export function progressOf(spec: JobSpec, id: string, printed: Printed): Progres
       ...spec.outputs
         .filter((_, i) => !outputs[i])
         .map((name) => `warning: ${name} was not exported when the script ended, so it is null.`),
-      ...(code === "0" ? [] : [`warning: The script ${exited}.`]),
+      ...(code === "0" || failed ? [] : [`warning: The script exited with code ${code}.`]),
     ],
+    ...(failed && { failure: failed }),
   });
+}
+
+function failureOf(
+  spec: JobSpec,
+  { code, verdict, message, stderr }: Readonly<Record<"code" | "verdict" | "message" | "stderr", string>>,
+): JobFailure | undefined {
+  // Cloudify's ctx puts the pause after the word, so that the host leaves the retry to the engine.
+  const [kind, pause] = verdict.split(" ");
+  if (kind === "abort") return { kind, message: describe(spec, "aborted", message) };
+  if (kind === "timeout") return { kind, message: describe(spec, "ran out of time", "") };
+  if (kind === "retry") {
+    const what =
+      pause === undefined ? `still asked to be retried after ${MOST_ATTEMPTS} attempts` : "asked to be retried";
+    return { kind, message: describe(spec, what, message), afterSeconds: pause ? Number(pause) : undefined };
+  }
+  if (code === "0" || spec.warnOnly) return undefined;
+  const quoted = spec.hidesOutput ? "" : stderr;
+  return { kind: "exit", message: describe(spec, `exited with code ${code}`, quoted), code: Number(code) };
 }
 
 export function stillRunning({ label }: JobSpec): Progress<never> {
@@ -75,8 +93,12 @@ export function notUnderstood(spec: JobSpec, { output, errors }: Printed): Error
 }
 
 function failure(spec: JobSpec, what: string, quoted: string): PartBroken {
+  return new PartBroken(describe(spec, what, quoted));
+}
+
+function describe(spec: JobSpec, what: string, quoted: string): string {
   const end = maskedEnd(spec, quoted, QUOTED_CHARACTERS);
-  return new PartBroken(`${spec.label} (${spec.script}) ${what}${end ? `: ${end}` : "."}`);
+  return `${spec.label} (${spec.script}) ${what}${end ? `: ${end}` : "."}`;
 }
 
 function readWrite(spec: JobSpec, line: string): JobFacts["writes"][number] {

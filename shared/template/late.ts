@@ -50,3 +50,10 @@ export function makeLateCalls(value: Value, answer: (name: string, items: ValueL
   };
   return visit(value);
 }
+
+/** The arguments of each late call of one function in a value, however deep. */
+export function lateCallsIn(value: Value, name: string): ValueList[] {
+  if (!isList(value) && !isMap(value)) return [];
+  const items = isMap(value) ? value.get(MARK + name) : undefined;
+  return [...(isList(items) ? [items] : []), ...[...value.values()].flatMap((item) => lateCallsIn(item, name))];
+}

@@ -1,4 +1,4 @@
-import { INSTANCE_IDS, INSTANCES, NODE_TYPE } from "../../resources/cloudify/node-schema.ts";
+import { INSTANCE_IDS, INSTANCE_PROPERTIES, INSTANCES, NODE_TYPE } from "../../resources/cloudify/node-schema.ts";
 import type { Blueprint, OutputDefinition, ResourceDefinition } from "../../template/blueprint.ts";
 import { TemplateError } from "../../template/diagnostics.ts";
 import { type Expression, literal, type Scope } from "../../template/expression.ts";
@@ -136,8 +136,8 @@ function viewOf(scope: Scope): LateView {
       attribute(name) {
         if (name === "node_instance_id") return id;
         if (name === "node_instance_index") return BigInt(index + 1);
-        const own = ids.length > 1 ? scope.attribute(node, INSTANCES, [id, name]) : null;
-        return own ?? scope.attribute(node, name, []);
+        const own = (among: string): Value => (ids.length > 1 ? scope.attribute(node, among, [id, name]) : null);
+        return own(INSTANCES) ?? own(INSTANCE_PROPERTIES) ?? scope.attribute(node, name, []);
       },
     }));
   };

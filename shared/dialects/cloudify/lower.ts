@@ -7,6 +7,7 @@ import { type Plain, toValueMap, type Value, type ValueMap } from "../../templat
 import { type Counts, countOf } from "./counts.ts";
 import { holdsCredential } from "./credentials.ts";
 import { type Evaluator, inputSource, type Place, propertySource } from "./evaluator.ts";
+import { withFallbacks } from "./fallbacks.ts";
 import { resolveImplementation } from "./implementations.ts";
 import { withLateOutputs } from "./late.ts";
 import { type Step, stepsOf, WORKFLOWS } from "./lifecycle.ts";
@@ -49,7 +50,7 @@ export class Lowering {
     }
     // What feeds a credential is known only now that everything has been evaluated.
     return withLateOutputs(
-      new Map(drafts.map(({ node, fields }) => [node.name, this.resourceOf(node, fields)])),
+      withFallbacks(new Map(drafts.map(({ node, fields }) => [node.name, this.resourceOf(node, fields)]))),
       shown.map(({ output, ...traced }) => this.outputOf(output, traced)),
     );
   }

@@ -60,17 +60,21 @@ export async function connectOverSsh(turn: Turn, login: Login, source: string): 
   if (!Number.isInteger(port) || port < 1 || port > 65535) throw lacks("a port from 1 to 65535");
   const key = named && (await readKey(context, named));
   const hostKey = pinnedKey(context, { address, port, machine: machineFor(turn) });
-  return { via: "ssh", address, port, user, password, key, hostKey };
+  const names = { user: `the user in ${source}`, password: "the password", key: "the key" };
+  return { via: "ssh", address, port, user, password, key, hostKey, names };
 }
 
 export function noHost(operation: string): string {
   return `${labelOf(operation)} has no host to run on, and Hearth has no manager that could run it. Put the node in a Compute with cloudify.relationships.contained_in, or use fabric with fabric_env.`;
 }
 
-/** A node that is in no Compute often reaches one that it depends on, which may be replaced at the same address. */
+/** A new machine at an old address has a new key. A node that is in no Compute often reaches one that it depends on. */
 export function machineFor({ host, relations }: Turn): string {
-  const computes = relations.filter(({ target }) => target.types.includes("cloudify.nodes.Compute"));
-  return machineOf(host) ?? computes.map(({ target }) => machineOf(target)).join(" ");
+  const computes = relations
+    .map(({ target }) => target)
+    .filter(({ types }) => types.includes("cloudify.nodes.Compute"));
+  const hosts = host ? [host] : computes;
+  return hosts.map((one) => textOf(one.runtime.get("aws_resource_id")) ?? one.id).join(" ");
 }
 
 export function textOf(value: Value = null): string | undefined {

@@ -5,7 +5,7 @@ import { holdsLate } from "../../template/late.ts";
 import { holdsSecret, textsIn } from "../../template/mask.ts";
 import { toJsonText } from "../../template/text.ts";
 import { UNKNOWN } from "../../template/unknown.ts";
-import type { Value, ValueList } from "../../template/value.ts";
+import { asMap, type Value, type ValueList } from "../../template/value.ts";
 import type { Neighbourhood } from "./neighbourhood.ts";
 import type { Instance } from "./node-state.ts";
 import { askOutside, type Evaluated } from "./outside.ts";
@@ -23,10 +23,11 @@ const NOT_YET: InstanceView = { id: UNKNOWN, attribute: () => UNKNOWN };
 export class Evaluator {
   private readonly answers = new Map<string, Evaluated>();
   private readonly lateProperties: ReadonlyMap<string, Value>;
-  // These three belong to the evaluation under way.
+  // These four belong to the evaluation under way.
   private readonly unanswered = new Map<string, readonly [string, ValueList]>();
   private readonly following: string[] = [];
   private readSecret = false;
+  private readTooEarly = false;
 
   constructor(private readonly around: Neighbourhood) {
     this.lateProperties = new Map([...around.node.properties].filter(([, value]) => holdsLate(value)));
@@ -41,7 +42,11 @@ export class Evaluator {
     if (this.lateProperties.size === 0) return;
     const properties = new Map(own.properties);
     for (const [name, written] of this.lateProperties) {
-      const { value, secret } = await this.evaluate(written, { own });
+      const { value, secret } = await this.evaluate(written, { own }).catch((error: unknown) => {
+        // It is evaluated again once the node that it reads is installed.
+        if (error instanceof TemplateError && this.readTooEarly) return { value: null, secret: false };
+        throw error;
+      });
       properties.set(name, value);
       if (secret) own.secret.add(name);
     }
@@ -69,6 +74,7 @@ export class Evaluator {
       this.unanswered.clear();
       this.following.length = 0;
       this.readSecret = false;
+      this.readTooEarly = false;
       const value = evaluateLate(written, view);
       if (this.unanswered.size === 0) return { value, secret: this.readSecret };
       for (const [question, [name, items]] of this.unanswered)
@@ -95,8 +101,8 @@ export class Evaluator {
     return {
       instances: (node) => instances(node)?.map(viewOf),
       instance: (node) => {
-        const all = instances(node);
-        if (!all) return NOT_YET;
+        const all = around.instances(nameOf(node));
+        if (!all) return around.context.rehearsing ? NOT_YET : this.uninstalled(node, focus);
         const chosen = node === "TARGET" ? focus.target : this.choose(nameOf(node), all, focus);
         return chosen && viewOf(chosen);
       },
@@ -105,6 +111,13 @@ export class Evaluator {
         if (holdsSecret(text, around.context.secrets)) around.context.conceal(textsIn(result));
       },
     };
+  }
+
+  /** Only relationships order nodes, so get_attribute may name one that has nothing yet but its properties. */
+  private uninstalled(node: string, focus: Focus): InstanceView {
+    const written = asMap(this.around.node.fallbacks.get(node));
+    this.readTooEarly = true;
+    return { id: "", attribute: (name) => evaluateLate(written.get(name) ?? null, this.view(focus)) };
   }
 
   /** Of several instances: the one in hand, else the one that it is related to, else the one in its scaling group. */

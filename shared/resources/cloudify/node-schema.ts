@@ -6,6 +6,8 @@ export const NODE_TYPE = "Cloudify node";
 /** Attributes of its resource: its instances' ids in order, and the runtime properties of each by its id. */
 export const INSTANCE_IDS = "node_instance_ids";
 export const INSTANCES = "node_instances";
+/** By id, the properties of the instances that differ from the first. Left out if none does. */
+export const INSTANCE_PROPERTIES = "node_instance_properties";
 
 const typeNames = string("A type's name, without any namespace.");
 
@@ -57,6 +59,10 @@ export const NODE_PROPERTIES = {
   install: list("In the order that they run.", operation, workflow),
   uninstall: list("In the order that they run.", operation, workflow),
   update: list("Its lifecycle's `update`, if it has one.", operation, workflow),
+  fallbacks: map("By node, the properties that get_attribute falls back to while that node is not installed. Late.", {
+    secret: true,
+    ...workflow,
+  }),
   files: map("The text of each packaged file that it names, by that name.", { secret: true, ...update }),
 };
 
