@@ -42,9 +42,8 @@ export async function releaseHold(ports: Ports, rootId: string, token: string): 
 
 export interface Dependant {
   readonly state: State;
-  /** The uid of the part that holds, and whether that part deploys the stack rather than just uses it. */
+  /** The uid of the part that holds. */
   readonly partUid: string;
-  readonly owns: boolean;
 }
 
 /** One for each hold that still counts. */
@@ -55,7 +54,7 @@ export async function dependantsOf(ports: Ports, { root }: State): Promise<Depen
     if (!state) continue;
     for (const { uid, token, condition } of state.tables.parts.values()) {
       if (!tokens.has(token) || condition === "broken" || condition === "missing") continue;
-      dependants.push({ state, partUid: uid, owns: token === root.madeBy?.token });
+      dependants.push({ state, partUid: uid });
     }
   }
   return dependants;

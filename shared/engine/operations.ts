@@ -21,7 +21,7 @@ export interface CreateRequest extends Settings {
   /** A repeat with the same project, name and key gives the stack that the first made. */
   readonly idempotencyKey?: string;
   /** For a stack that another deploys. */
-  readonly child?: Pick<RootRecord, "id" | "madeBy" | "secretParameters" | "holds">;
+  readonly child?: Pick<RootRecord, "id" | "lineage" | "secretParameters" | "holds">;
 }
 
 export interface Accepted {

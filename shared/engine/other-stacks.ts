@@ -4,23 +4,13 @@ import type { Project } from "../resources/project.ts";
 import type { ChildRequest, OtherStack, Stacks } from "../resources/stacks.ts";
 import type { Bundle } from "../template/bundle.ts";
 import { Refusal, TemplateError } from "../template/diagnostics.ts";
-import {
-  busy,
-  checkChild,
-  childId,
-  convergeChild,
-  createChild,
-  deleteChild,
-  failure,
-  isSound,
-  recordOf,
-  redeploy,
-  setSuspended,
-} from "./child-stacks.ts";
+import { checkChild, childId, convergeChild, createChild } from "./child-stacks.ts";
 import { dependantsOf, dependsOn, loadIfLive, releaseHold, takeHold } from "./dependants.ts";
 import { OperationError } from "./operation-error.ts";
 import type { Ports } from "./ports.ts";
+import { deleteChild, redeploy, setSuspended } from "./stack-acts.ts";
 import { isStackName } from "./stack-id.ts";
+import { busy, failure, isSound, recordOf } from "./stack-progress.ts";
 import type { RootRecord, State } from "./state.ts";
 
 /** The project as the steps and lookups of one root stack see it. */

@@ -31,8 +31,8 @@ export interface RootRecord {
   /** The idempotency key of the latest create or update. */
   readonly requestKey?: string;
   readonly suspended?: boolean;
-  /** If another stack deploys it: the token of that one's part, and a digest of each request that led here. */
-  readonly madeBy?: { readonly token: string; readonly lineage: readonly string[] };
+  /** If another stack deploys it: a digest of each request that led here. */
+  readonly lineage?: readonly string[];
   /** The parameters whose values that stack derived from secrets. */
   readonly secretParameters?: readonly string[];
   readonly holds?: readonly Hold[];

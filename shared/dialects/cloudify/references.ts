@@ -12,6 +12,7 @@ export const FILE_KEYS = [
   "resource_path",
   "resource_name",
   "payload_raw",
+  "blueprint_archive",
 ];
 /** These hold prose, or the name of a file in some other package. */
 const NOT_FILE_KEYS = ["imports", "description", "main_file_name", "type", "derived_from"];

@@ -16,7 +16,7 @@ export const TOP_LEVEL = {
   proxy: fields(
     `blueprint:${DATA}.top_level.Blueprint? deployment:${DATA}.top_level.Deployment? reexecute? executions_start_args?`,
   ),
-  instanceProxy: fields(`node_instance:${DATA}.NodeInstance?`),
+  instanceProxy: fields(`node_instance:${DATA}.top_level.NodeInstance?`),
 };
 
 export const utilitiesDataTypes = (): Section =>
@@ -26,6 +26,7 @@ export const utilitiesDataTypes = (): Section =>
     "top_level.Blueprint": dataType(
       "external_resource:boolean? id:string? main_file_name:string? blueprint_archive:string? labels:list?",
     ),
+    "top_level.NodeInstance": dataType("node:dict? id:string?"),
     Node: dataType("id:string"),
     NodeInstance: dataType(`node:${DATA}.Node? id:string?`),
     DeploymentProxy: dataType(PROXY, PROXY_DEFAULTS),

@@ -1,3 +1,4 @@
+import { CloudError } from "../../../cloud/cloud-error.ts";
 import { isStackName } from "../../../engine/stack-id.ts";
 import { LIMITS } from "../../../limits.ts";
 import { bundleFromChildArchive } from "../../../template/archive.ts";
@@ -105,6 +106,8 @@ async function checkChild({ context }: Turn, spec: ChildSpec, archive: string | 
       requestDigest(spec),
     );
   } catch (error) {
+    if (error instanceof CloudError && error.outcome === "refused")
+      throw context.invalid("InvalidChild", error.message);
     if (!(error instanceof Refusal)) throw error;
     diagnostics = error.diagnostics;
   }

@@ -2,7 +2,7 @@ import { didYouMean } from "../../../template/diagnostics.ts";
 import { isUnknown, UNKNOWN } from "../../../template/unknown.ts";
 import type { Value } from "../../../template/value.ts";
 import type { Context } from "../../context.ts";
-import { holdStack, readStack } from "./other-stack.ts";
+import { holdStack, readOutputs } from "./other-stack.ts";
 
 export interface Capability {
   readonly value: Value;
@@ -17,14 +17,13 @@ export async function capabilityOf(context: Context, stack: string, name: string
   // An uninstall must get by with whatever is left.
   const isLeaving = context.purpose === "delete";
   if (!isLeaving) await holdStack(context, stack);
-  const outputs = await readStack(context, stack, "outputs", (other) => other.outputs);
+  const outputs = await readOutputs(context, stack, "capability");
   const found = outputs?.find((output) => output.name === name);
   if (found) return { value: found.value, secret: found.secret };
   if (isLeaving) return { value: null, secret: false };
-  // A stack that is still being created has no outputs yet.
-  if (context.rehearsing && (!outputs?.length || isUnknown(name))) return { value: UNKNOWN, secret: false };
+  if (context.rehearsing && (!outputs || isUnknown(name))) return { value: UNKNOWN, secret: false };
   const hint = didYouMean(name, outputs?.map((output) => output.name) ?? []);
-  throw context.invalid("UnknownCapability", `The stack "${stack}" has no capability or output "${name}".${hint}`);
+  throw context.invalid("UnknownCapability", `The stack "${stack}" has no capability "${name}".${hint}`);
 }
 
 /** For get_consumers: the names of the stacks that use this one. Undefined when there is nobody to ask. */

@@ -1,3 +1,5 @@
+import type { OutputRecord } from "../../../engine/state.ts";
+import { CAPABILITY_PREFIX } from "../../../template/blueprint.ts";
 import { isUnknown, UNKNOWN } from "../../../template/unknown.ts";
 import type { Context } from "../../context.ts";
 import { done, type PartKind } from "../../part.ts";
@@ -47,6 +49,22 @@ export async function readStack<Answer>(
     },
     JSON.stringify([name, what, context.rehearsing || context.path]),
   );
+}
+
+/** Only Cloudify tells outputs from capabilities. In another dialect an output serves as both. */
+export async function readOutputs(
+  context: Context,
+  name: string,
+  role: "output" | "capability",
+): Promise<readonly OutputRecord[] | undefined> {
+  const outputs = await readStack(context, name, "outputs", (stack) => stack.outputs);
+  // A stack that is still being created has none yet.
+  if (!outputs || (context.rehearsing && outputs.length === 0)) return undefined;
+  const plain = (output: OutputRecord): OutputRecord =>
+    output.role === "capability" && output.name.startsWith(CAPABILITY_PREFIX)
+      ? { ...output, name: output.name.slice(CAPABILITY_PREFIX.length) }
+      : output;
+  return outputs.filter((output) => (output.role ?? role) === role).map(plain);
 }
 
 /** Returns once the stack is deployed, and cannot be deleted while this node uses it. */

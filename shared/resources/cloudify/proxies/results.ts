@@ -7,7 +7,7 @@ import { isMap, type Value, type ValueMap } from "../../../template/value.ts";
 import { INSTANCES } from "../node-schema.ts";
 import type { Turn } from "../task.ts";
 import type { Config } from "./config.ts";
-import { readStack } from "./other-stack.ts";
+import { readOutputs, readStack } from "./other-stack.ts";
 
 /** What a proxy takes from its stack. */
 export interface Taken {
@@ -20,7 +20,7 @@ const NOT_YET: Taken = { value: UNKNOWN, secret: false };
 /** By their local names, as `deployment.outputs` and `all_outputs` say. */
 export async function mappedOutputs(turn: Turn, config: Config, stack: string): Promise<Taken> {
   const mapping = config.map("deployment", "outputs");
-  const outputs = await outputsOf(turn, stack);
+  const outputs = await readOutputs(turn.context, stack, "output");
   if (!outputs) return NOT_YET;
   if (mapping.size === 0) {
     const wantsAll = config.at("deployment", "all_outputs") === null || config.flag("deployment", "all_outputs");
@@ -39,7 +39,7 @@ export async function mappedOutputs(turn: Turn, config: Config, stack: string): 
 }
 
 export async function capabilities(turn: Turn, stack: string): Promise<Taken> {
-  const outputs = await outputsOf(turn, stack);
+  const outputs = await readOutputs(turn.context, stack, "capability");
   return outputs ? asMap(turn, outputs) : NOT_YET;
 }
 
@@ -77,10 +77,6 @@ function secretsOf(record: ResourceRecord): string[] {
   // Of several instances, it may be known only that some value is secret.
   const suspect = secret.length === 0 && record.secretAttributes.includes(INSTANCES) ? entries : secret;
   return suspect.flatMap(([, value]) => textsIn(value));
-}
-
-async function outputsOf({ context }: Turn, stack: string): Promise<readonly OutputRecord[] | undefined> {
-  return (await readStack(context, stack, "outputs", ({ outputs }) => outputs)) ?? undefined;
 }
 
 function asMap({ context }: Turn, outputs: readonly Pick<OutputRecord, "name" | "value" | "secret">[]): Taken {
