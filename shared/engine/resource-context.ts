@@ -172,6 +172,12 @@ export class ResourceContext implements Context {
     return this.run.parts.holders.count(claim) > 0;
   }
 
+  isHeld(claim: string): boolean {
+    return this.run.parts.holders
+      .get(claim)
+      .some((part) => (part.id ?? part.step ?? part.uncertainSince) !== undefined);
+  }
+
   async each<Item, Result>(
     items: readonly Item[],
     work: (item: Item, index: number) => Promise<Result>,

@@ -94,6 +94,8 @@ export interface Context {
   partsMade(kind?: PartKind): readonly string[];
   /** Whether any part of the root stack holds a claim. */
   isClaimed(claim: string): boolean;
+  /** The same, leaving out a part whose create was refused. */
+  isHeld(claim: string): boolean;
   /** Does the work for each item without letting one wait for another. */
   each<Item, Result>(items: readonly Item[], work: (item: Item, index: number) => Promise<Result>): Promise<Result[]>;
 

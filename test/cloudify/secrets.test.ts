@@ -152,6 +152,8 @@ test("what cannot work is refused before anything is stored", async () => {
   for (const [name, [, text]] of Object.entries(nodes)) expect(about(name), name).toContain(text);
   expect(about("missing")).toContain('no secret "nowhere"');
   expect(await stored(world)).toEqual({ half_private: "kept" });
+  const validated = await world.call("POST", "/validate", { template: blueprint({ missing, taken: nodes.taken[0] }) });
+  expect(validated.status).toBe(200);
 });
 
 test("lost replies still give a matching pair, and a name lost to a race fails without harm", async () => {
@@ -176,6 +178,21 @@ test("lost replies still give a matching pair, and a name lost to a race fails w
   expect(keygen(lost_private, "-y")).toBe(lost_public);
   expect((await world.remove("s")).stack_status).toBe("DELETE_COMPLETE");
   expect(await stored(world)).toEqual({ raced_public: "theirs" });
+});
+
+test("a node that may reuse a pair takes the one that beat it to the store", async () => {
+  const world = await startWorld();
+  const { secrets } = world.host.ports;
+  const put = secrets.put;
+  vi.spyOn(secrets, "put").mockImplementationOnce(async (project, secret) => {
+    for (const name of ["team_private", "team_public"]) await put(project, { name, value: name, updatedAt: 0 });
+    return put(project, secret);
+  });
+  const shared = key({ key_name: "team" }, { use_secrets_if_exist: true });
+  const template = blueprint({ shared }, { public: { get_attribute: ["shared", "public_key_export"] } });
+  expect((await world.create("s", template)).outputs).toEqual({ public: "team_public" });
+  await world.remove("s");
+  expect(Object.keys(await stored(world))).toEqual(["team_private", "team_public"]);
 });
 
 test("a key with a passphrase logs in by its path, from a blueprint and from TOSCA", async () => {
@@ -282,6 +299,12 @@ test("secrets that are read, written or made up are masked, except in a deployer
   expect([made, "planted-field", "PLANTED-FIELD", outputs.encoded].filter((text) => answers.includes(text))).toEqual(
     [],
   );
+
+  // Whether a preview is refused would tell a reader what the secret is.
+  const probe = { stack_name: "probe", template: blueprint({ probe: key({ algorithm: password }) }) };
+  const asReader = { method: "POST", headers: { "x-auth-token": token }, body: JSON.stringify(probe) };
+  expect((await fetch(`${world.endpoint}/stacks/preview`, asReader)).status).toBe(200);
+  expect((await world.call("POST", "/stacks/preview", probe)).status).toBe(400);
 
   await world.remove("s");
   expect(await stored(world)).toEqual({ db, token__prod });

@@ -4,12 +4,14 @@ import { addressedRoot } from "../find-stack.ts";
 import type { Reply } from "../reply.ts";
 import type { ProjectRequest } from "../request.ts";
 import { readCreate, readUpdate } from "../stack-body.ts";
+import { withoutSecretValues } from "../veil.ts";
 import { createPreview, updatePreview } from "../views/plan.ts";
 
 export async function previewCreate(request: ProjectRequest): Promise<Reply> {
   const asked = readCreate(request);
   if ("document" in asked) throw badRequest("An adoption cannot be previewed. Leave out adopt_stack_data.");
-  return { body: createPreview(request, await planCreate(request.ports, asked)) };
+  const ports = request.role === "reader" ? withoutSecretValues(request.ports) : request.ports;
+  return { body: createPreview(request, await planCreate(ports, asked)) };
 }
 
 export async function previewUpdate(request: ProjectRequest): Promise<Reply> {

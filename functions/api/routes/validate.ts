@@ -3,11 +3,13 @@ import { Refusal } from "../../../shared/template/diagnostics.ts";
 import type { Reply } from "../reply.ts";
 import { type ProjectRequest, readBody } from "../request.ts";
 import { bundleFields, toBundle } from "../stack-body.ts";
+import { withoutSecretStore } from "../veil.ts";
 import { diagnosticsView } from "../views/common.ts";
 import { nestedParametersView, programView } from "../views/program.ts";
 
 export async function validateTemplate(request: ProjectRequest): Promise<Reply> {
-  const { ports, project } = request;
+  const { project } = request;
+  const ports = withoutSecretStore(request.ports);
   const bundle = toBundle(readBody(request, bundleFields));
   const { program, resources, diagnostics, nestedTemplates } = await validate(bundle, { ports, project });
   if (!program || diagnostics.some(({ severity }) => severity === "error")) throw new Refusal(diagnostics);

@@ -60,7 +60,7 @@ export async function writeSecret(
   if (fault) throw context.invalid("InvalidSecret", fault);
   if (!isPublic) conceal(context, value);
   // Later, the answer could be about the stack's own entry. The store refuses a second one in any case.
-  if (context.rehearsing && !overwrites && yields !== "to any" && !context.isClaimed(secretClaim(name))) {
+  if (context.rehearsing && !overwrites && yields !== "to any" && !context.isHeld(secretClaim(name))) {
     const theirs = await storedValue(context, name);
     const isTaken = theirs !== undefined && !isUnknown(theirs) && !(yields && theirs === value);
     if (isTaken) throw context.invalid("NameTaken", nameTaken(name));
@@ -75,7 +75,7 @@ export async function reusableSecret(context: Context, owner: string, name: stri
   if (context.partsMade(secretPart).includes(partName(owner, name))) return undefined;
   const [written] = context.rehearsing ? context.read(WRITTEN, name) : context.awaitNotes(WRITTEN, name);
   // With a claim and no note, the entry is this node's own in the making, or is about to go with a removed node.
-  return written ?? (context.isClaimed(secretClaim(name)) ? undefined : storedValue(context, name));
+  return written ?? (context.isHeld(secretClaim(name)) ? undefined : storedValue(context, name));
 }
 
 async function peekSecret(context: Context, name: string): Promise<string | undefined> {
