@@ -8,7 +8,7 @@ import { type Relays, relay } from "../shared/hosts/relay.ts";
 import type { CallKey, CallRecords } from "../shared/store/calls.ts";
 
 /** Within a worker's first look, so that a quick call needs no poll. */
-const LINGER_MS = 2000;
+const LINGER_MS = 1000;
 
 /** Makes long calls in this process. One that was under way when an earlier process stopped is thereby lost. */
 export class LocalRelays implements Relays {

@@ -29,7 +29,8 @@ export class Screen {
 
   /** The prompt's line is no part of a reply. */
   text({ atPrompt }: { readonly atPrompt: boolean }): string {
-    return stripVTControlCharacters(this.settled + (atPrompt ? "" : this.unfinished));
+    // Bash ends the code that switches off its paste mode with a carriage return.
+    return stripVTControlCharacters(this.settled + (atPrompt ? "" : this.unfinished)).replace(/\r\n\r(?!\n)/g, "\r\n");
   }
 
   private write(text: string): void {

@@ -246,7 +246,7 @@ const INVOKE = `
   import { readdirSync } from "node:fs";
   const { handler } = await import("./index.mjs");
   const result = await handler(JSON.parse(process.argv[1]), { getRemainingTimeInMillis: () => 29000 });
-  for (const file of readdirSync(".")) await import("./" + file);
+  for (const file of readdirSync(".")) if (file.endsWith(".mjs")) await import("./" + file);
   console.log(JSON.stringify(result ?? null));
 `;
 
@@ -309,6 +309,9 @@ test("the synthesized bundles take a stack from its request to its first call to
   onTestFinished(ssh.close);
   const reply = await invoke("HostWorker", { action: "learn-key", address: "127.0.0.1", port: ssh.port });
   expect(reply).toEqual({ state: "refused", reason: expect.stringContaining("loopback") });
+
+  // No call has this key, which the relay can only learn from the table.
+  expect(await invoke("Relay", { rootId: round.cursor.rootId, token: "none" })).toBeNull();
 
   const upload = objectCreated({ key: "admin/two.yaml", version: "v1", size: 28, sequencer: "1" });
   expect(await invoke("Upload", batchOf(upload))).toEqual({ batchItemFailures: [] });

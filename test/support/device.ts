@@ -3,9 +3,9 @@ import { startSshServer } from "./ssh-server.ts";
 export const ENABLE_SECRET = "enable-me-4711";
 
 /** A router's command line on 127.0.0.1. It echoes letter by letter, and `heard` has every line that it was sent. */
-export async function startDevice({ algorithms = undefined, banner = "#### Routers Inc ####\r\n" } = {}) {
+export async function startDevice({ algorithms = undefined, port = 0 } = {}) {
   const heard: string[] = [];
-  const server = await startSshServer({ algorithms, device });
+  const server = await startSshServer({ algorithms, port, device });
   const times = (line) => heard.filter((one) => one === line).length;
 
   async function device(channel, dropConnections) {
@@ -27,7 +27,7 @@ export async function startDevice({ algorithms = undefined, banner = "#### Route
     }
     const say = (text) => channel.write(`${text}\r\n`);
 
-    channel.write(banner);
+    channel.write("#### Routers Inc ####\r\n");
     for (let depth = 1; depth > 0; ) {
       const line = await ask(depth > 1 ? "router(config)# " : "router# ");
       const [word, ...rest] = line?.split(" ") ?? [];
@@ -37,6 +37,7 @@ export async function startDevice({ algorithms = undefined, banner = "#### Route
       else if (word === "configure") depth++;
       else if (word === "say") say(rest.join(" "));
       else if (word === "show") say("Version 15.2\r\nUptime 3 days");
+      else if (word === "leak") say([...rest, server.password, ENABLE_SECRET].join(" "));
       else if (word === "commit") say(times(line) < 3 ? "Busy, try later" : "Committed");
       else if (word === "flaky") say(times(line) < 2 ? "% Not ready" : "Ready");
       else if (word === "flood") say("x".repeat(1_100_000));

@@ -33,6 +33,7 @@ interface Options {
   readonly userKey?: sshpk.PrivateKey;
   /** Plays a device's shell in place of the machine's own. Only ssh2's server can. */
   readonly device?: (channel: ssh2.ServerChannel, dropConnections: () => void) => void;
+  readonly port?: number;
   readonly algorithms?: ssh2.Algorithms;
 }
 
@@ -56,7 +57,7 @@ export async function startSshServer(options: Options = {}): Promise<SshServer> 
   };
 }
 
-async function inProcess({ home, hostKey, userKey }, { device, algorithms }: Options) {
+async function inProcess({ home, hostKey, userKey }, { device, algorithms, port }: Options) {
   const [user, password] = ["deployer", `password-${randomUUID()}`];
   const allowed = ssh2.utils.parseKey(userKey.toPublic().toString("ssh")) as ssh2.ParsedKey;
   const accepts = (login) =>
@@ -90,7 +91,7 @@ async function inProcess({ home, hostKey, userKey }, { device, algorithms }: Opt
     dropConnections();
     await new Promise((closed) => server.close(closed));
   }
-  return { port: await listen(server), user, password, stop };
+  return { port: await listen(server, port), user, password, stop };
 }
 
 function run(channel, command, home) {
@@ -142,7 +143,7 @@ async function openSsh({ folder, home, hostKey, userKey }) {
   return { port, user: userInfo().username, password: undefined, stop };
 }
 
-async function listen(server) {
-  await once(server.listen(0, "127.0.0.1"), "listening");
+async function listen(server, port = 0) {
+  await once(server.listen(port, "127.0.0.1"), "listening");
   return (server.address() as AddressInfo).port;
 }

@@ -6,7 +6,7 @@ import type { Turn } from "./task.ts";
 
 /** Reads what a task is given by a schema. Cloudify's plugins pass over keys that they do not know, so those only warn. */
 export function readFields<Schema extends Fields>(
-  { context, operation }: Turn,
+  { context, operation }: Pick<Turn, "context" | "operation">,
   schema: Schema,
   given: ValueMap,
 ): PropertiesOf<Schema> {

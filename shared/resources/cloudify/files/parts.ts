@@ -1,5 +1,5 @@
 import { CloudError } from "../../../cloud/cloud-error.ts";
-import type { HostReply, SettingNames, SshConnection } from "../../../hosts/hosts.ts";
+import type { HostReply, SshConnection } from "../../../hosts/hosts.ts";
 import { endWithout } from "../../../hosts/masking.ts";
 import { errorFor } from "../../../hosts/over-ssh.ts";
 import { done, type PartKind, type Step } from "../../part.ts";
@@ -17,7 +17,6 @@ export type RemovalSpec = Placement & { readonly connection: SshConnection };
 export type FileSpec = PlacedFile & RemovalSpec;
 
 const QUOTED_CHARACTERS = 500;
-const NAMES: SettingNames = { user: "agent_config.user", password: "agent_config.password", key: "agent_config.key" };
 
 /** A file on a host. It is placed by `create`, so that one which could not be placed is never removed. */
 export const filePart: PartKind<FileSpec> = {
@@ -77,5 +76,5 @@ async function carryOut(step: Step<RemovalSpec>, verb: string, program: string):
 }
 
 function send({ hosts, spec }: Step<RemovalSpec>, program: string): Promise<HostReply> {
-  return hosts({ action: "run", connection: { ...spec.connection, names: NAMES }, program });
+  return hosts({ action: "run", connection: spec.connection, program });
 }

@@ -89,7 +89,7 @@ function contentOf(
   const source = isUnknown(name) ? UNKNOWN : turn.file(name);
   if (source === undefined) {
     const message = `The package has no file "${name}"`;
-    if (!allow_failure) throw context.invalid("MissingFile", `${message}.`);
+    if (!allow_failure) throw context.unsupported(`${message}. Send it with the blueprint.`);
     context.warn("MissingFile", `${message}, so nothing is placed, as allow_failure permits.`);
     return undefined;
   }

@@ -2,6 +2,7 @@ import { type Cues, type Exchange, linesOf } from "../../../hosts/dialogue.ts";
 import { renderJinja } from "../../../template/jinja.ts";
 import { toJsonText, toText } from "../../../template/text.ts";
 import { isUnknown, UNKNOWN } from "../../../template/unknown.ts";
+import type { Context } from "../../context.ts";
 import type { Turn } from "../task.ts";
 import { templateContext } from "../template-context.ts";
 import type { Call } from "./schema.ts";
@@ -55,6 +56,10 @@ function commandsOf(turn: Turn, call: Call, index: number, followsSave: boolean)
 
 function templateFile({ context, file }: Turn, name: string): string {
   const text = isUnknown(name) ? UNKNOWN : file(name);
-  if (text === undefined) throw context.invalid("MissingFile", `The package has no template "${name}".`);
+  if (text === undefined) throw missingTemplate(context, name);
   return text;
+}
+
+export function missingTemplate(context: Context, name: string): Error {
+  return context.unsupported(`The package has no template "${name}". Send it with the blueprint.`);
 }
