@@ -27,7 +27,8 @@ test("the chained example boots a server with its new key on a HOT stack's port,
   const secrets = async () => (await world.call("GET", "/secrets")).json.secrets.map(({ name }) => name);
   expect(await secrets()).toContain(site.private_key_secret);
 
-  expect((await world.call("DELETE", world.path("network"))).text).toContain("site");
+  const refused = await world.call("DELETE", `/stacks/network/${(await world.show("network")).id}`);
+  expect([refused.status, refused.json.explanation]).toEqual([409, expect.stringMatching(/\bsite\b/)]);
   expect((await world.remove("site")).stack_status).toBe("DELETE_COMPLETE");
   expect((await world.remove("network")).stack_status).toBe("DELETE_COMPLETE");
   expect([await world.leftovers(), await secrets()]).toEqual([[], []]);
