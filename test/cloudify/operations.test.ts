@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../cli/support.ts";
 import { type SshServer, startSshServer } from "../support/ssh-server.ts";
 import { World } from "../support/world.ts";
@@ -26,15 +28,15 @@ const root = (more = {}) => ({ type: "cloudify.nodes.Root", ...more });
 const lifecycle = (operations: object) => ({ interfaces: { "cloudify.interfaces.lifecycle": operations } });
 const hosted = (operations: object, ...others: object[]) =>
   root({ ...lifecycle(operations), relationships: [related("contained_in", "vm"), ...others] });
-const vm = () => ({
+const vm = (port = ssh.port) => ({
   type: "cloudify.nodes.Compute",
-  properties: { ip: "127.0.0.1", agent_config: { user: ssh.user, key: "agent_key", port: ssh.port } },
+  properties: { ip: "127.0.0.1", agent_config: { user: ssh.user, key: "agent_key", port } },
 });
 
 function blueprint(nodes: object, outputs: Record<string, unknown> = {}, more = {}) {
   return {
     tosca_definitions_version: "cloudify_dsl_1_5",
-    imports: ["cloudify/types/types.yaml", "plugin:cloudify-fabric-plugin"],
+    imports: ["cloudify/types/types.yaml", "plugin:cloudify-fabric-plugin", "plugin:cloudify-utilities-plugin"],
     node_types: {
       Thing: { derived_from: "cloudify.nodes.Root", properties: { a: { default: null }, b: { default: null } } },
     },
@@ -112,7 +114,7 @@ ctx instance runtime-properties url "db://$(ctx instance host_ip):$(ctx node pro
 ctx instance runtime_properties conf @'{"list": [1, 2], "on": true}'
 ctx instance runtime-properties 'conf.list[1]' "$LIMITS"
 ctx instance runtime-properties login "root:$PASSWORD"
-ctx logger info "using $PASSWORD in $(ctx deployment id)"
+ctx logger info "using $PASSWORD and $(ctx node properties a.token) in $(ctx deployment id)"
 ctx returns done
 ctx instance runtime-properties missing 2>/dev/null && exit 9
 cat "$(ctx download-resource motd.txt)" >> ${folder}/history
@@ -125,7 +127,7 @@ echo "create $(ctx instance runtime-properties conf.on) $(ctx -j node name) $(ca
   const link = {
     source_interfaces: {
       "cloudify.interfaces.relationship_lifecycle": {
-        unlink: note("unlink $(ctx target instance runtime-properties url)"),
+        unlink: note("unlink $(ctx target instance runtime-properties url) $(ctx target instance host-ip)"),
       },
     },
     target_interfaces: {
@@ -148,7 +150,7 @@ echo "create $(ctx instance runtime-properties conf.on) $(ctx -j node name) $(ca
             delete: { implementation: note("delete $CLIENT"), inputs: { CLIENT: attribute("SELF", "client") } },
           }),
           type: "Thing",
-          properties: { a: { ports: [1, 5432] }, b },
+          properties: { a: { ports: [1, 5432], token: "planted-token" }, b },
         },
         // The property of a node that is installed later.
         web: hosted(
@@ -164,8 +166,8 @@ echo "create $(ctx instance runtime-properties conf.on) $(ctx -j node name) $(ca
   expect(created.outputs).toEqual({ conf: { list: [1, '{"n": 1}'], on: true }, client: "web" });
   const shown = await world.call("GET", `${world.path("shop")}/resources/db`);
   expect(shown.json.resource.attributes).toMatchObject({ url: "db://127.0.0.1:5432", login: "******" });
-  expect(await reasons("shop")).toContain("create: info: using ****** in shop");
-  expect(shown.text).not.toContain("planted-password");
+  expect(await reasons("shop")).toContain("create: info: using ****** and ****** in shop");
+  expect(shown.text).not.toContain("planted-");
 
   expect((await world.update("shop", shop("two"), { files })).outputs).toEqual(created.outputs);
   await world.patch("shop", {});
@@ -175,7 +177,7 @@ echo "create $(ctx instance runtime-properties conf.on) $(ctx -j node name) $(ca
     'create True "db" hello db',
     "start early",
     "update two",
-    "unlink db://127.0.0.1:5432",
+    "unlink db://127.0.0.1:5432 127.0.0.1",
     "delete web",
   ]);
 });
@@ -190,7 +192,17 @@ case $seen in "") ctx retry-operation "not up yet" @600 ;; 0) echo "no lock" >&2
   const stop = { implementation: `#!/bin/sh\necho stop >> ${folder}/history; exit 1\n`, max_retries: 1 };
   const began = world.clock.now();
   const app = blueprint({ vm: vm(), app: hosted({ create, stop }) }, { seen: attribute("app", "seen") });
-  expect((await world.create("retry", app)).outputs).toEqual({ seen: "012" });
+  world.clock.hold();
+  const path = await world.begin("retry", app);
+  const status = async () => {
+    world.clock.advance(1000);
+    return (await world.call("GET", `${path}/resources/app`)).json.resource?.resource_status_reason;
+  };
+  await expect
+    .poll(status, { interval: 30, timeout: 15_000 })
+    .toMatch(/tried again in 600 s/)
+    .finally(() => world.clock.release());
+  expect((await world.settle("retry")).outputs).toEqual({ seen: "012" });
   expect(world.clock.now() - began).toBeGreaterThan(615_000);
   expect((await reasons("retry")).filter((reason) => reason.includes("tried again"))).toEqual([
     "create will be tried again in 600 s (retry 1 of 60): create (inline script) asked to be retried: not up yet",
@@ -236,6 +248,22 @@ test("the host stops a script at its timeout", async () => {
   const stack = await world.create("slow", blueprint({ vm: vm(), app: hosted({ create }) }), { timeout_mins: 10_000 });
   expect(stack.stack_status_reason).toMatch(/create took longer than its timeout of 1 s/);
   expect(existsSync(join(folder, "late"))).toBe(false);
+});
+
+test("any other task that is still waiting at its timeout fails", async () => {
+  const mute = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+  onTestFinished(() => void mute.close());
+  await once(mute, "listening");
+  const file = {
+    ...hosted({ create: { timeout: 20 } }),
+    type: "cloudify.nodes.File",
+    properties: { resource_config: { resource_path: "a.txt", file_path: "/unused", owner: "root", mode: 644 } },
+  };
+  const template = blueprint({ vm: vm((mute.address() as AddressInfo).port), file });
+  const stack = await world.create("mute", template, { files: { "a.txt": "a" }, timeout_mins: 1 });
+  expect(stack.stack_status).toBe("CREATE_FAILED");
+  expect(await reasons("mute")).toContain("create took longer than its timeout of 20 s.");
+  expect((await world.remove("mute")).stack_status).toBe("DELETE_COMPLETE");
 });
 
 test("what cannot run is refused before anything is made", async () => {

@@ -14,7 +14,7 @@ interface Completion {
 
 /** What a node keeps between replays, and for an uninstall that may follow an install that failed half way. */
 export interface Memory extends Progress {
-  /** Itself and the nodes that it has looked at. */
+  /** Itself and the nodes that it has looked at, for the uninstall. */
   seen: ReadonlyMap<string, NodeState>;
   readonly latest?: Completion;
   /** Its last completion before this operation of the stack, so every replay within one sees the same. */

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { holdsCredential } from "../../dialects/cloudify/credentials.ts";
 import { NotYetKnown } from "../../template/unknown.ts";
 import { EMPTY_MAP, type Value } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { digestOf, mayUninstall, warnNotUninstalled } from "../lifecycle.ts";
 import { defineResource } from "../resource-type.ts";
-import { describeNode } from "./attributes.ts";
+import { credentialsIn, describeNode } from "./attributes.ts";
 import { lastKnown, type Memory, recall, remember } from "./memory.ts";
 import { Neighbourhood } from "./neighbourhood.ts";
 import { NODE_PROPERTIES, NODE_TYPE, type NodeProperties } from "./node-schema.ts";
@@ -30,6 +31,7 @@ export const cloudifyNode = defineResource({
     const workflows = new Workflows(around, memory, memory.earlier?.state);
     for (const operation of [...node.install, ...node.update, ...node.uninstall])
       taskOf(context, operation).check?.(context, operation, node);
+    context.conceal(credentialsIn(lateValues(node)));
     // What the uninstall will read is kept, since nobody can be asked by then.
     workflows.evaluator.meet(lateValues(node));
     const written = digestOf(node.properties);
@@ -56,7 +58,8 @@ export const cloudifyNode = defineResource({
     const state = memory.seen.get(context.name) as NodeState;
     for (const key of memory.tries.keys()) if (!workflows.reached.has(key)) memory.tries.delete(key);
     const echoes = countEchoes(context, memory, state, received);
-    remember(context, { ...memory, latest: { state, written, echoes, by: context.operationId } });
+    const seen = node.uninstall.length > 0 ? memory.seen : new Map();
+    remember(context, { ...memory, seen, latest: { state, written, echoes, by: context.operationId } });
     around.publish(state);
     return describeNode(context, state);
   },
@@ -94,10 +97,11 @@ function instantiate(around: Neighbourhood, memory: Memory): void {
   if (context.rehearsing && named.some((name) => !around.instances(name))) throw new NotYetKnown();
   const containers =
     node.container === undefined ? [undefined] : (around.instances(node.container) ?? []).map((one) => one.placement);
+  const secret = [...node.properties].filter(([name, value]) => holdsCredential(name, value)).map(([name]) => name);
   const instances = place(context, node, containers).map((placement) => ({
     ...placement,
     runtime: EMPTY_MAP,
-    secret: [],
+    secret,
     pending: false,
   }));
   around.add(context.name, { types: node.types, host: node.host, properties: node.properties, instances });

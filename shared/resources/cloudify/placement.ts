@@ -50,14 +50,29 @@ function freshId({ name, physicalName }: Context, spot: string, taken: Set<strin
   }
 }
 
+interface Placed {
+  readonly placement: Placement;
+}
+
+// Each instance of a node asks about the same list, which would otherwise be searched once for each.
+const BY_COPY = new WeakMap<readonly Placed[], Map<string, Placed[]>>();
+
 /** Those in the same copy as `one` of the innermost scaling group that they share. All of them, if there is none. */
-export function inSameGroup<Other extends { readonly placement: Placement }>(
-  one: Placement,
-  others: readonly Other[],
-): readonly Other[] {
-  for (const [name, copy] of [...one.groups].reverse()) {
-    const beside = others.filter(({ placement }) => placement.groups.get(name) === copy);
-    if (beside.length > 0) return beside;
+export function inSameGroup<Other extends Placed>(one: Placement, others: readonly Other[]): readonly Other[] {
+  const index = BY_COPY.get(others) ?? byCopy(others);
+  BY_COPY.set(others, index);
+  const beside = [...one.groups].map(([name, copy]) => index.get(`${name} ${copy}`)).findLast(Boolean);
+  return (beside as Other[] | undefined) ?? others;
+}
+
+function byCopy(instances: readonly Placed[]): Map<string, Placed[]> {
+  const index = new Map<string, Placed[]>();
+  for (const instance of instances) {
+    for (const [name, copy] of instance.placement.groups) {
+      const members = index.get(`${name} ${copy}`) ?? [];
+      members.push(instance);
+      index.set(`${name} ${copy}`, members);
+    }
   }
-  return others;
+  return index;
 }

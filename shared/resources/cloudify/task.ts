@@ -31,6 +31,9 @@ export interface Relation {
   readonly properties: ValueMap;
   readonly source: NodeInstance;
   readonly target: NodeInstance;
+  /** The Compute instances that those two are, or are in. */
+  readonly sourceHost?: NodeInstance;
+  readonly targetHost?: NodeInstance;
 }
 
 /** One try of one operation, for one instance. */

@@ -1,6 +1,6 @@
 import { textsIn } from "../../template/mask.ts";
 import { toText } from "../../template/text.ts";
-import { asMap, toValue } from "../../template/value.ts";
+import { asMap, EMPTY_MAP, toValue } from "../../template/value.ts";
 import { digestOf, numberer } from "../lifecycle.ts";
 import { machineOf } from "./connection.ts";
 import { Evaluator, type Focus } from "./evaluator.ts";
@@ -25,12 +25,15 @@ export class Workflows {
   readonly evaluator: Evaluator;
   /** The keys in `progress.tries` that this replay has come to. */
   readonly reached = new Set<string>();
+  private readonly earlier = new Map<string, Turn["earlier"]>();
 
   constructor(
     private readonly around: Neighbourhood,
     private readonly progress: Progress,
-    private readonly earlier: NodeState | undefined,
+    earlier: NodeState | undefined,
   ) {
+    for (const { id, properties = earlier?.properties ?? EMPTY_MAP, runtime } of earlier?.instances ?? [])
+      this.earlier.set(id, { properties, runtime });
     this.evaluator = new Evaluator(around);
   }
 
@@ -67,7 +70,7 @@ export class Workflows {
   }
 
   private async turn(operation: NodeOperation, focus: Focus): Promise<Omit<Turn, "workflow" | "key" | "retry">> {
-    const { around, earlier } = this;
+    const { around } = this;
     const { context, node } = around;
     const { own, target } = focus;
     const self = (operation.side === "target" && target) || own;
@@ -77,11 +80,11 @@ export class Workflows {
     for (const [index, relationship] of node.relationships.entries()) {
       for (const other of around.targets(own, relationship)) {
         const { value } = await this.evaluator.evaluate(relationship.properties, { own, target: other });
-        relations.push({ types: relationship.types, properties: asMap(value), source: own, target: other });
+        const ends = { source: own, target: other, sourceHost: around.hostOf(own), targetHost: around.hostOf(other) };
+        relations.push({ types: relationship.types, properties: asMap(value), ...ends });
         if (index === operation.relationship && other === target) relation = relations.at(-1);
       }
     }
-    const before = earlier?.instances.find(({ id }) => id === own.id);
     return {
       context,
       operation: operation.name,
@@ -92,7 +95,7 @@ export class Workflows {
       relation,
       relations,
       host: around.hostOf(self),
-      earlier: before && earlier && { properties: before.properties ?? earlier.properties, runtime: before.runtime },
+      earlier: this.earlier.get(self.id),
       secrets: context.secrets,
       fileNames: [...node.files.keys()],
       file: (name) => (node.files.has(name) ? toText(node.files.get(name) ?? null) : undefined),

@@ -32,7 +32,7 @@ export function runJob(turn: Turn, connection: Connection, work: Work, fatal: re
     dialect: "cloudify",
     connection,
     label: labelOf(turn.operation),
-    context: stringifyJson(templateContext(turn)),
+    context: stringifyJson(new Map(templateContext(turn)).set("execution_id", context.operationId)),
     secrets: context.secrets,
     timeoutSeconds,
   };
