@@ -13,6 +13,14 @@ const render = (source, variables = VARIABLES) => renderJinja(source, variables,
 // The right-hand sides are what Jinja2 3.1.6 gave.
 test.each([
   [
+    '{{ "abc"|int(5) }} {{ "3.7"|int + 1 }} {{ none|int }} {{ "ff"|int(base=16) }} {{ missing|length }} {{ true|trim }}',
+    "5 4 0 255 0 True",
+  ],
+  [
+    '{{ 5|replace("5", 6) }} {{ "aaa"|replace("a", "$&", 2) }} {{ "a\\n\\nb"|indent(width=2, first=true) }} {{ "hello world foo"|truncate(9) }}',
+    "6 $&$&a   a\n\n  b hello...",
+  ],
+  [
     '{{ 2 * d.get("q", users[0]).id }} {{ "{}-{:02d} {k} {{}}".format(true, 3, k="v") }} {{ d.get("10", 1) }}',
     "2 True-03 v {} None",
   ],

@@ -1,12 +1,12 @@
-import { LIMITS } from "../../limits.ts";
 import { TemplateError } from "../diagnostics.ts";
 import { parseJson, stringifyJson } from "../json.ts";
-import { compareText, textLength, toJsonText, toText } from "../text.ts";
+import { compareText, toJsonText, toText } from "../text.ts";
 import { isList, isMap, kindOf, toValue, type Value, type ValueMap } from "../value.ts";
 import { escapeXml, toXml } from "../xml.ts";
 import type { Filters } from "./engine.ts";
 import { braceFormat, percentFormat } from "./formats.ts";
 import type { KeyOrders } from "./key-orders.ts";
+import { center, indent, refuseLong, replace, toInteger, truncate } from "./text-filters.ts";
 
 /** The argument at a place, or of a name. */
 type Argument = (index: number, name: string) => Value | undefined;
@@ -30,6 +30,24 @@ const FILTERS: ReadonlyMap<string, Filter> = new Map<string, Filter>([
   ["%", (value, _, [json]) => percentFormat(toText(value), itemsOf(parseJson(String(json))))],
   ["{}", (value, _, all) => braceFormat(toText(value), all)],
   ["center", (value, argument) => center(toText(value), Number(argument(0, "width") ?? 80))],
+  ["int", (value, argument) => toInteger(value, Number(argument(1, "base") ?? 10)) ?? argument(0, "default") ?? 0n],
+  [
+    "replace",
+    (value, at) =>
+      replace(toText(value), toText(at(0, "old") ?? ""), toText(at(1, "new") ?? ""), Number(at(2, "count") ?? -1)),
+  ],
+  ["indent", (value, at) => indent(toText(value), at(0, "width") ?? 4n, !!at(1, "first"), !!at(2, "blank"))],
+  [
+    "truncate",
+    (value, at) =>
+      truncate(
+        toText(value),
+        Number(at(0, "length") ?? 255),
+        !!at(1, "killwords"),
+        toText(at(2, "end") ?? "..."),
+        Number(at(3, "leeway") ?? 5),
+      ),
+  ],
   ["wordcount", (value) => BigInt(toText(value).match(/[\p{L}\p{N}_]+/gu)?.length ?? 0)],
   ["urlencode", urlEncode],
 ]);
@@ -76,33 +94,18 @@ function itemsOf(value: Value): readonly Value[] {
   throw new TemplateError("InvalidJinja", `A list is needed here, not ${kindOf(value)}.`);
 }
 
-function refuseLong(characters: number): void {
-  if (characters <= LIMITS.jinjaCharacters) return;
-  throw new TemplateError(
-    "LimitExceeded",
-    `A filter gives more than the limit of ${LIMITS.jinjaCharacters} characters.`,
-  );
-}
-
 function join(items: readonly Value[], separator: string, attribute: Value | undefined): string {
   refuseLong(items.length * separator.length);
   const pick = (item: Value): Value => (attribute === undefined ? item : (mapOf(item).get(toText(attribute)) ?? ""));
   return items.map((item) => toText(pick(item))).join(separator);
 }
 
-function center(text: string, width: number): string {
-  refuseLong(width);
-  const margin = Math.max(0, width - textLength(text));
-  const left = Math.floor(margin / 2) + (margin & width & 1);
-  return " ".repeat(left) + text + " ".repeat(margin - left);
-}
-
 function escapeHtml(value: Value): string {
   return escapeXml(toText(value)).replaceAll('"', "&#34;").replaceAll("'", "&#39;");
 }
 
-function htmlSafeJson(value: Value, indent: Value | undefined): string {
-  const json = indent ? stringifyJson(sorted(value), Math.min(Number(indent), 16)) : toJsonText(value);
+function htmlSafeJson(value: Value, width: Value | undefined): string {
+  const json = width ? stringifyJson(sorted(value), Math.min(Number(width), 16)) : toJsonText(value);
   return json.replace(/[<>&'\x7f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

@@ -11,6 +11,11 @@ const RESERVED = new Set(["true", "True", "false", "False", "none", "None", "loo
 /** What binds less tightly than `~`. */
 const LOOSE = new Set(", : = == != < > <= >= + - and or not in if else recursive".split(" "));
 const TIGHT = new Set(["*", "/", "%", "-", "is"]);
+/** What a value goes through before one of the engine's own filters, which are stricter than Jinja2's. */
+const PREPARATIONS = new Map([
+  ...["length", "count"].map((name) => [name, '|default("")'] as const),
+  ...["trim", "title", "capitalize"].map((name) => [name, call("string")] as const),
+]);
 const VIEWS = new Set(["items", "keys", "values"]);
 
 export interface Rewritten {
@@ -59,6 +64,7 @@ export function rewrite(source: string, orders: KeyOrders, fail: Fail): Rewritte
         index += inner ? 2 : 1;
       } else if (name && (token.text === "|" || token.text === ".")) {
         if (token.text === "|" && !filters.has(name.text)) filters.set(name.text, name.offset);
+        if (token.text === "|") text += PREPARATIONS.get(name.text) ?? "";
         text += token.before + token.text + name.before + name.text;
         index++;
       } else if (TIGHT.has(token.text)) [settled, text] = [settled + text + group(token), ""];
