@@ -16,6 +16,11 @@ const DECOMPRESSORS = new Map([
 export async function exchange(line: Line, url: URL, call: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
   const { socket, forwarding } = line;
   const client = clientOn(socket, url);
+  // undici reports only the closing that follows a TLS alert.
+  let cause: unknown;
+  socket.once("error", (error) => {
+    cause = error;
+  });
   try {
     const reply = await client.request({
       path: (forwarding ? url.origin : "") + url.pathname + url.search,
@@ -36,7 +41,7 @@ export async function exchange(line: Line, url: URL, call: HttpRequest, signal: 
     const body = isIgnored ? "" : (await readBody(reply.body, headers["content-encoding"])).toString("base64");
     return { status, headers, cookies: [reply.headers["set-cookie"] ?? []].flat().flatMap(cookieIn), body };
   } catch (error) {
-    throw error instanceof CallFault ? error : faultOf(codeOf(error), signal.aborted);
+    throw error instanceof CallFault ? error : faultOf(codeOf(cause ?? error), signal.aborted);
   } finally {
     socket.destroy();
     await client.destroy();

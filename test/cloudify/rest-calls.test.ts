@@ -159,7 +159,7 @@ describe("the host worker", () => {
     for (const change of [{}, { verify: false }, { verify: true }, { host: "127.0.0.1" }])
       states.push((await send({ ...call, ...change })).state);
     expect(states).toEqual(["answered", "answered", "unreachable", "unreachable"]);
-    expect((await send({ ...call, cert: null })).state).not.toBe("answered");
+    expect((await send({ ...call, cert: null })).reason).toContain("wants a client certificate");
 
     const proxy = await startHttpServer(() => ({}));
     const tunnels = [];

@@ -51,6 +51,7 @@ rest_calls:
 {% for one in names %}
   - {path: "/tags/{{ one }}/{{ ctx.node.id }}", method: PUT, payload_format: raw, payload_raw: body.txt, response_format: text}
 {% endfor %}`,
+  "unlink.yaml": `rest_calls: [{path: "/{{ tags.text }}/{{ seen.size }}", method: DELETE}]`,
   "body.txt": "as {{ is }}",
 };
 
@@ -83,7 +84,20 @@ test("installs over HTTPS, waits, carries values along, and uninstalls", async (
       ),
       tags: {
         ...node(endpoint, { start: { inputs: { templates } } }, "cloudify.nodes.rest.BunchRequests"),
-        relationships: [{ type: "cloudify.relationships.depends_on", target: "thing" }],
+        relationships: [
+          {
+            type: "cloudify.relationships.depends_on",
+            target: "thing",
+            source_interfaces: {
+              "cloudify.interfaces.relationship_lifecycle": {
+                unlink: {
+                  implementation: "rest.cloudify_rest.tasks.execute_as_relationship",
+                  inputs: { template_file: "unlink.yaml" },
+                },
+              },
+            },
+          },
+        ],
       },
     },
     {
@@ -123,7 +137,7 @@ test("installs over HTTPS, waits, carries values along, and uninstalls", async (
 
   expect((await world.update("s", template, { files: FILES })).stack_status).toBe("UPDATE_COMPLETE");
   expect((await world.remove("s")).stack_status).toBe("DELETE_COMPLETE");
-  expect(linesOf(service)).toEqual(["DELETE /things/7"]);
+  expect(linesOf(service)).toEqual(["DELETE /tagged/3", "DELETE /things/7"]);
 });
 
 test("fails without a credential in sight, and does not repeat a call whose outcome is unknown", async () => {
