@@ -51,6 +51,7 @@ test("installs, retries, updates and uninstalls a device, and keeps its secrets"
   const shown = await allAnswers(world, "net");
   expect(shown).toContain("is ****** ******");
   expect(shown).toContain("The device answered line 1 of calls[0] with an error.");
+  expect(shown).not.toContain(auth.password);
 
   device.heard.length = 0;
   expect((await world.update("net", blueprint([30]), { files })).outputs.vlans).toBe("vlan 30");
