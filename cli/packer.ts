@@ -105,8 +105,10 @@ async function readSources(
     given.get(key) ??
     (isAbsolute(file) || isAbsolute(key) ? resolve(folder, key) : relative(".", resolve(folder, key)));
   const wanted = roots.map(({ path, role }) => ({ key: keyOf(path), role }));
-  const texts = await pack(wanted, (key, ifText) =>
-    given.has(key) ? reader.read(pathOf(key)) : reader.readIfPresent(pathOf(key), ifText),
+  const texts = await pack(
+    wanted,
+    (key, ifText) => (given.has(key) ? reader.read(pathOf(key)) : reader.readIfPresent(pathOf(key), ifText)),
+    parameters,
   );
   for (const key of archiveKeys(texts, wanted[0]?.key ?? "", parameters)) {
     const archive = key.includes("://") ? undefined : await reader.readInBase64(pathOf(key));

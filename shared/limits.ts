@@ -37,7 +37,7 @@ export const LIMITS = {
   repeatItems: 100_000,
   /** What one call reads in looking for placeholders: about their number times the length of the text. */
   searchedCharacters: 256 * 1024 * 1024,
-  /** Ancestors of one TOSCA type. */
+  /** Ancestors of one TOSCA or Cloudify type. */
   inheritanceDepth: 100,
   importedFiles: 200,
   /** Properties, operations and the like that all types and templates take over from their types. */
@@ -55,9 +55,9 @@ export const LIMITS = {
   patternMilliseconds: 250,
   /** For all the patterns that checking one request meets. */
   requestPatternMilliseconds: 1000,
-  /** In one TOSCA topology, counting a property again each time that a function reads it. */
+  /** In one TOSCA or Cloudify topology, counting a property again each time that a function reads it. */
   toscaValues: 1_000_000,
-  /** Lists, maps and calls passed through while following one TOSCA property to the next. */
+  /** Lists, maps and calls passed through while following one TOSCA or Cloudify property to the next. */
   toscaReferenceDepth: 200,
   yaqlCharacters: 100_000,
   /** Brackets and operators inside one another, and calls of a function from `def`. */

@@ -38,8 +38,10 @@ export class Sources {
   /** For each parameter that one of the templates declares, whether any of them hides it. */
   hiding(): Map<string, boolean> {
     const hiding = new Map<string, boolean>();
-    for (const source of [this.bundle.template, ...this.files.values()]) {
-      for (const [name, { hidden }] of new Declarations(asMap(source), new Map()).root) {
+    const { template, templateName } = this.bundle;
+    const nested = Array.from(this.files.values(), (source) => new Declarations(asMap(source), new Map()));
+    for (const { root } of [new Declarations(asMap(template), this.files, templateName), ...nested]) {
+      for (const [name, { hidden }] of root) {
         hiding.set(name, hidden || hiding.get(name) === true);
       }
     }

@@ -1,7 +1,9 @@
+import type { Bundle } from "../template/bundle.ts";
 import { Problems } from "../template/diagnostics.ts";
 import { readDocument } from "../template/document.ts";
 import { isList, isMap, type Value, type ValueMap } from "../template/value.ts";
 import { CFN_VERSIONS } from "./cfn/versions.ts";
+import { evaluatedNames } from "./cloudify/program.ts";
 import * as cloudify from "./cloudify/references.ts";
 import { isCloudify } from "./cloudify/versions.ts";
 import { namesTemplate, registryBase, resolveKey } from "./files.ts";
@@ -51,6 +53,13 @@ export function referencedFiles(
   if (role === "template") searchTemplate(document, typeKeys(document), found);
   else searchRegistry(registry, found);
   return [...references.values()];
+}
+
+/** The files that a Cloudify blueprint names only once it has its inputs. */
+export function evaluatedReferences(bundle: Bundle & { readonly template: string }): FileReference[] {
+  const { template, templateName } = bundle;
+  if (!template.includes("cloudify_dsl_")) return [];
+  return candidates(evaluatedNames(bundle), "resource", templateName, templateName);
 }
 
 /** In a package a name may stand for one of several keys, so each is listed. */

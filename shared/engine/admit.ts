@@ -23,7 +23,10 @@ export async function admit(ports: Ports, ledger: Ledger, bundle: Bundle): Promi
   const { description, parameters, secretParameters } = outcome.rootStack;
   ledger.stacks.patch(ledger.root.id, { description, parameters, secretParameters });
   const foreseen = new Map([...rehearsal.foreseen].map(([subject, values]) => [subject, [...values]]));
-  return { deployment: { bundle, profile, foreseen }, diagnostics: rehearsal.problems.all };
+  return {
+    deployment: { bundle: rehearsed.program?.stored ?? bundle, profile, foreseen },
+    diagnostics: rehearsal.problems.all,
+  };
 }
 
 /** With the project's profile as it is now. */

@@ -47,7 +47,7 @@ export async function bundleFromArchive(bytes: Uint8Array, name: string, given =
     { key: templateName, role: "template" },
     ...environments.map((key) => ({ key, role: "environment" as const })),
   ];
-  const files = await pack(roots, read);
+  const files = await pack(roots, read, new Map([...parameters, ...given]));
   await addArchives(files, zip, templateName, new Map([...parameters, ...given]), name);
   const template = files.get(templateName) ?? "";
   files.delete(templateName);
@@ -66,7 +66,7 @@ export async function bundleFromChildArchive(
   const whole = base64.startsWith(GZIP_IN_BASE64) ? openTarGzip(bytes, name) : await openZip(bytes, name);
   const templateName = posix.normalize(main);
   const zip = whole.has(templateName) ? whole : withoutWrapping(whole);
-  const files = await pack([{ key: templateName, role: "template" }], textReader(zip, name));
+  const files = await pack([{ key: templateName, role: "template" }], textReader(zip, name), parameters);
   const template = files.get(templateName);
   if (template === undefined) {
     const hint = didYouMean(templateName, zip.keys()) || " Name its entry file in main_file_name.";

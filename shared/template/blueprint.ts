@@ -1,3 +1,4 @@
+import type { Bundle } from "./bundle.ts";
 import type { Problems, Site } from "./diagnostics.ts";
 import type { Expression } from "./expression.ts";
 import type { Value, ValueList, ValueMap } from "./value.ts";
@@ -10,6 +11,8 @@ export interface Program {
   readonly registry: TypeRegistry;
   /** All environments, merged, as the API shows them. */
   readonly environment: ValueMap;
+  /** A bundle that deploys the same, without credentials that Hearth has no use for. It is stored in the other's place. */
+  readonly stored?: Bundle | undefined;
 }
 
 /** One parsed file, before it has parameter values. */

@@ -1,4 +1,5 @@
-import { type FileReference, referencedFiles } from "../dialects/references.ts";
+import { evaluatedReferences, type FileReference, referencedFiles } from "../dialects/references.ts";
+import { EMPTY_MAP, type ValueMap } from "./value.ts";
 
 export interface WantedFile {
   readonly key: string;
@@ -10,22 +11,33 @@ export type ReadFile = (key: string, ifText?: boolean) => Promise<string | undef
 
 /**
  * The text of `roots` and of every file that they name, however indirectly, by key. A missing file or a URL is left
- * out, so that the compiler reports it at the line that names it. The entry template comes first.
+ * out, so that the compiler reports it at the line that names it. The entry template comes first. A Cloudify blueprint
+ * may take a file's name from `parameters`.
  */
-export async function pack(roots: readonly WantedFile[], read: ReadFile): Promise<Map<string, string>> {
+export async function pack(
+  roots: readonly WantedFile[],
+  read: ReadFile,
+  parameters: ValueMap = EMPTY_MAP,
+): Promise<Map<string, string>> {
   const files = new Map<string, string>();
   const visited = new Set<string>();
-  const queue = [...roots];
-  for (const { key, role } of queue) {
-    // One file can be both text to embed and a template to follow.
-    const visit = `${role} ${key}`;
-    if (visited.has(visit) || key.includes("://")) continue;
-    visited.add(visit);
-    const text = files.get(key) ?? (await read(key, role === "asset" || role === "resource"));
-    if (text === undefined) continue;
-    files.set(key, text);
-    if (role === "data" || role === "asset") continue;
-    for (const reference of referencedFiles(text, key, role, roots[0]?.key)) queue.push(reference);
-  }
+  const templateName = roots[0]?.key ?? "";
+  const gather = async (queue: WantedFile[]): Promise<void> => {
+    for (const { key, role } of queue) {
+      // One file can be both text to embed and a template to follow.
+      const visit = `${role} ${key}`;
+      if (visited.has(visit) || key.includes("://")) continue;
+      visited.add(visit);
+      const text = files.get(key) ?? (await read(key, role === "asset" || role === "resource"));
+      if (text === undefined) continue;
+      files.set(key, text);
+      if (role === "data" || role === "asset") continue;
+      for (const reference of referencedFiles(text, key, role, templateName)) queue.push(reference);
+    }
+  };
+  await gather([...roots]);
+  const template = files.get(templateName) ?? "";
+  const environmentFiles = roots.filter(({ role }) => role === "environment").map(({ key }) => key);
+  await gather(evaluatedReferences({ template, templateName, files, environment: "", environmentFiles, parameters }));
   return files;
 }

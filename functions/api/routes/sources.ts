@@ -1,3 +1,5 @@
+import { redactCredentials } from "../../../shared/dialects/cloudify/redaction.ts";
+import { isCloudify } from "../../../shared/dialects/cloudify/versions.ts";
 import { VERSION_KEYS } from "../../../shared/dialects/heat/all-versions.ts";
 import { holdsPrivateKey, isTosca, redactSsh } from "../../../shared/dialects/tosca/redaction.ts";
 import { stringifyJson } from "../../../shared/template/json.ts";
@@ -15,6 +17,7 @@ export async function showTemplate(request: ProjectRequest): Promise<Reply> {
   const sources = await Sources.of(request.ports, found.state);
   const template = sources.templateOf(found.stack);
   if (!template) return { body: groupTemplate(found) };
+  if (isCloudify(template)) return { body: blueprintRedactor(found)(template) };
   return { body: isTosca(template) ? redactSsh(template, found.stack.secretParameters) : template };
 }
 
@@ -33,25 +36,38 @@ export async function showEnvironment(request: ProjectRequest): Promise<Reply> {
 }
 
 export async function showFiles(request: ProjectRequest): Promise<Reply> {
-  const { state, stack } = await addressedStack(request);
-  const sources = await Sources.of(request.ports, state);
+  const found = await addressedStack(request);
+  const sources = await Sources.of(request.ports, found.state);
   const hiding = sources.hiding();
   const isSecret = (name: string): boolean => hiding.get(name) === true;
-  const isTopology = isTosca(sources.templateOf(stack) ?? EMPTY_MAP);
+  const template = sources.templateOf(found.stack) ?? EMPTY_MAP;
+  const isTopology = isTosca(template);
+  const redact = isCloudify(template) ? blueprintRedactor(found) : undefined;
   const shown = (file: string | ValueMap): string | ValueMap => {
-    const one = maskedFile(file, isSecret);
+    const one = maskedFile(file, isSecret, redact);
     return isTopology && typeof one === "string" && holdsPrivateKey(one) ? MASK : one;
   };
   return { body: new Map(Array.from(sources.files, ([key, file]) => [key, shown(file)])) };
 }
 
 /** Environments are known by their shape, since a PATCH keeps the earlier ones as ordinary files. */
-function maskedFile(file: string | ValueMap, isSecret: (name: string) => boolean): string | ValueMap {
+function maskedFile(
+  file: string | ValueMap,
+  isSecret: (name: string) => boolean,
+  redact?: (map: ValueMap) => ValueMap,
+): string | ValueMap {
   const map = asMap(file);
   const isHeat = VERSION_KEYS.some((key) => map.has(key));
-  const shown = isTosca(map) ? redactSsh(map, []) : isHeat ? map : maskedEnvironment(map, isSecret);
+  const own = isTosca(map) ? redactSsh(map, []) : isHeat ? map : maskedEnvironment(map, isSecret);
+  const shown = redact?.(own) ?? own;
   if (identical(shown, map)) return file;
   return typeof file === "string" ? stringifyJson(shown, 2) : shown;
+}
+
+/** For every file of a Cloudify blueprint, since an import or a REST template does not say what it is. */
+function blueprintRedactor({ state, stack }: Found): (file: ValueMap) => ValueMap {
+  const concealed = [...state.tables.resources.values()].flatMap((resource) => resource.concealed ?? []);
+  return (file) => redactCredentials(file, stack.secretParameters, concealed);
 }
 
 /** The template that would make a group's members. */

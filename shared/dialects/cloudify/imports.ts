@@ -1,7 +1,8 @@
 import { LIMITS } from "../../limits.ts";
 import type { Bundle } from "../../template/bundle.ts";
-import { type Problems, type Site, TemplateError } from "../../template/diagnostics.ts";
+import { Problems, type Site, TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
+import { siteInParsed } from "../../template/sites.ts";
 import { isMap, type ValueMap } from "../../template/value.ts";
 import { findFile, missingFile } from "../files.ts";
 import { asOptionalMap, field, fields, readMapDocument } from "../shape.ts";
@@ -28,6 +29,8 @@ export interface Imported {
   readonly pluginSettings: readonly Document<ValueMap>[];
 }
 
+type Packaged = Pick<Bundle, "files" | "templateName">;
+
 const builtinDocuments = new Map<string, Document<ValueMap> | undefined>();
 
 /** A URL or a plugin's version may hold the mark too, so a namespace has no colon or slash. */
@@ -40,7 +43,7 @@ export function splitNamespace(line: string): { readonly namespace: string | und
 export function readImports(
   entry: Document<ValueMap>,
   minor: number,
-  bundle: Bundle,
+  bundle: Packaged,
   problems: Problems,
 ): Imported | undefined {
   const files: SourceFile[] = [{ key: bundle.templateName, body: entry, prefix: "", isBuiltIn: false }];
@@ -108,11 +111,21 @@ export function readImports(
   return isWhole ? { files, pluginSettings } : undefined;
 }
 
+/** The names of a blueprint's inputs and its imports', for those who have no use for the rest of it. */
+export function inputNames(entry: ValueMap, bundle: Packaged): string[] {
+  const body = { value: entry, at: siteInParsed(entry, bundle.templateName) };
+  const { files = [{ body, prefix: "" }] } = readImports(body, 0, bundle, new Problems()) ?? {};
+  return files.flatMap(({ body, prefix }) => {
+    const inputs = body.value.get("inputs");
+    return Array.from(isMap(inputs) ? inputs.keys() : [], (name) => prefix + name);
+  });
+}
+
 function invalid(message: string): TemplateError {
   return new TemplateError("InvalidImport", message);
 }
 
-function absence(name: string, namespace: string | undefined, bundle: Bundle, problems: Problems): TemplateError {
+function absence(name: string, namespace: string | undefined, bundle: Packaged, problems: Problems): TemplateError {
   const advice = "Put the file beside the blueprint, and import it by its path.";
   if (name.startsWith("blueprint:")) {
     const fault = namespace === undefined ? "needs a namespace, and it names" : "names";

@@ -5,9 +5,8 @@ import { literal } from "../../template/expression.ts";
 import { isUnknown } from "../../template/unknown.ts";
 import { type Plain, toValueMap, type Value, type ValueMap } from "../../template/value.ts";
 import { type Counts, countOf } from "./counts.ts";
-import { holdsCredential } from "./credentials.ts";
+import { credentialsIn } from "./credentials.ts";
 import { type Evaluator, inputSource, type Place, propertySource } from "./evaluator.ts";
-import { withFallbacks } from "./fallbacks.ts";
 import { resolveImplementation } from "./implementations.ts";
 import { withLateOutputs } from "./late.ts";
 import { type Step, stepsOf, WORKFLOWS } from "./lifecycle.ts";
@@ -18,6 +17,8 @@ import type { Output } from "./topology.ts";
 export interface Lowered {
   readonly resources: ReadonlyMap<string, ResourceDefinition>;
   readonly outputs: readonly OutputDefinition[];
+  /** All that was evaluated: each node's properties, and then each output. */
+  readonly values: readonly Value[];
 }
 
 /** An evaluated value, with the inputs and properties that went into it. */
@@ -45,18 +46,28 @@ export class Lowering {
     const shown = outputs.map((output) => ({ output, ...trace({}, (place) => evaluator.value(output.value, place)) }));
     this.limitInstances();
     if (evaluator.droppedAt) {
-      const message = "The AWS keys in client_config are neither used nor kept. Hearth acts with its own role.";
+      const message = "The AWS keys in client_config are not used. Hearth acts with its own role.";
       evaluator.problems.warn("IgnoredKey", message, evaluator.droppedAt);
     }
     // What feeds a credential is known only now that everything has been evaluated.
-    return withLateOutputs(
-      withFallbacks(new Map(drafts.map(({ node, fields }) => [node.name, this.resourceOf(node, fields)]))),
-      shown.map(({ output, ...traced }) => this.outputOf(output, traced)),
-    );
+    const written = new Map(drafts.map(({ node, fields }) => [node.name, this.resourceOf(node, fields)]));
+    const defined = shown.map(({ output, ...traced }) => this.outputOf(output, traced));
+    const lowered = withLateOutputs(written, defined);
+    // A resource that was added to work out the outputs has their values among its properties.
+    const secretProperties = defined.some(({ secret }) => secret) ? ["properties"] : [];
+    return {
+      resources: new Map(
+        Array.from(lowered.resources, ([name, one]) => [name, written.has(name) ? one : { ...one, secretProperties }]),
+      ),
+      outputs: lowered.outputs,
+      values: [...Array.from(written.values(), (one) => one.properties), ...defined.map((one) => one.value)].map(
+        (expression) => (expression.kind === "literal" ? expression.value : null),
+      ),
+    };
   }
 
   private isSecret({ value, reads }: Traced): boolean {
-    return [...reads].some((source) => this.evaluator.sensitive.has(source)) || holdsCredential("", value);
+    return [...reads].some((source) => this.evaluator.sensitive.has(source)) || credentialsIn(value).length > 0;
   }
 
   private outputOf({ name, at, description, isCapability }: Output, traced: Traced): OutputDefinition {

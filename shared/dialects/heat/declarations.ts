@@ -4,12 +4,17 @@ import { Problems } from "../../template/diagnostics.ts";
 import { readDocument } from "../../template/document.ts";
 import { toText } from "../../template/text.ts";
 import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../template/value.ts";
+import { inputNames } from "../cloudify/imports.ts";
+import { isCloudify } from "../cloudify/versions.ts";
 import { VERSIONS } from "./all-versions.ts";
 
 interface Declaration {
   readonly type: ParameterType;
   readonly hidden: boolean;
 }
+
+/** Only the whole topology tells which inputs feed a password, so an environment shows none of them. */
+const INPUT: Declaration = { type: "string", hidden: true };
 
 /** What an environment must know of parameters before any template is parsed, since parsing needs its defaults. */
 export class Declarations {
@@ -19,8 +24,10 @@ export class Declarations {
   constructor(
     template: Value,
     private readonly files: Bundle["files"],
+    templateName = "",
   ) {
-    this.root = new Map(declaredIn(template));
+    const inputs = isMap(template) && isCloudify(template) && inputNames(template, { files, templateName });
+    this.root = new Map(inputs ? inputs.map((name) => [name, INPUT]) : declaredIn(template));
   }
 
   /** In the entry template, or else in any template among the files. Those are read only if it comes to that. */
@@ -47,10 +54,8 @@ function declaredIn(template: Value): [string, Declaration][] {
   });
 }
 
-/** Only the whole topology tells which inputs feed a password, so an environment shows none of them. */
 function toscaInputs(template: ValueMap): [string, Declaration][] {
   const topology = template.get("topology_template");
-  // Cloudify has its inputs at the top.
-  const inputs = (isMap(topology) ? topology : template).get("inputs");
-  return Array.from(isMap(inputs) ? inputs.keys() : [], (name) => [name, { type: "string", hidden: true }]);
+  const inputs = isMap(topology) ? topology.get("inputs") : undefined;
+  return Array.from(isMap(inputs) ? inputs.keys() : [], (name) => [name, INPUT]);
 }

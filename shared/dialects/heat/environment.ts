@@ -60,7 +60,7 @@ export class Environment {
 
 /** `entry` is the template that the environment is for. It also stands for the request, which has no text. */
 export function readEnvironment(bundle: Bundle, entry: Document<ValueMap>, problems: Problems): Environment {
-  const declarations = new Declarations(entry.value, bundle.files);
+  const declarations = new Declarations(entry.value, bundle.files, bundle.templateName);
   const reader = new EnvironmentReader(bundle, declarations, entry.at.child("parameters"), problems);
   return new Environment(reader.read(), declarations);
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { holdsCredential } from "../../dialects/cloudify/credentials.ts";
+import { credentialsIn } from "../../dialects/cloudify/credentials.ts";
 import { NotYetKnown } from "../../template/unknown.ts";
 import { EMPTY_MAP, type Value } from "../../template/value.ts";
 import type { Context } from "../context.ts";
@@ -26,6 +26,7 @@ export const cloudifyNode = defineResource({
   hasDynamicAttribute: () => true,
 
   async deploy(context, node) {
+    context.conceal(credentialsIn(lateValues(node)));
     const memory = recall(context);
     const around = new Neighbourhood(context, node);
     const workflows = new Workflows(around, memory, memory.earlier?.state);
