@@ -1,5 +1,5 @@
 import { LIMITS } from "../../limits.ts";
-import { Budget, sizeBudget } from "../../template/budget.ts";
+import { Budget } from "../../template/budget.ts";
 import { type Problems, type Site, TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { MASK, textsIn } from "../../template/mask.ts";
@@ -36,8 +36,11 @@ export class Evaluator {
   readonly dropped = new Set<string>();
   droppedAt: Site | undefined;
   private readonly trail: { readonly key: string; readonly source: string }[] = [];
-  private readonly results = sizeBudget();
   private depth = 0;
+  readonly size = new Budget(
+    LIMITS.expressionBytes,
+    `With every function followed, the blueprint's values and files are over the limit of ${LIMITS.expressionBytes} bytes.`,
+  );
   readonly work = new Budget(
     LIMITS.toscaValues,
     `With every function followed, the blueprint has more than the limit of ${LIMITS.toscaValues} values.`,
@@ -110,6 +113,7 @@ export class Evaluator {
 
   private evaluate({ value, at }: Document, place: Place): Value {
     if (isList(value)) return value.map((item, index) => this.value({ value: item, at: at.child(index) }, place));
+    if (typeof value === "string") this.size.spend(value.length);
     if (!isMap(value)) return value;
     const name = functionOf(value);
     if (!name) {
@@ -118,7 +122,7 @@ export class Evaluator {
     }
     const argument = this.value(field({ value, at }, name), place);
     const result = callFunction(name, argument, { evaluator: this, place, at });
-    this.results.spendOn(result);
+    this.size.spendOn(result);
     return result;
   }
 

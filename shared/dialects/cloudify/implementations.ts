@@ -19,7 +19,8 @@ export function resolveImplementation(
   // A folded scalar ends in a line break, which does not make it a script.
   const name = value.trim();
   if (name.includes("\n")) return script("script_source", value);
-  for (let dot = name.indexOf("."); dot > 0 && dot < 256; dot = name.indexOf(".", dot + 1)) {
+  const isDotted = /^[\w.-]{1,500}$/.test(name);
+  for (let dot = name.indexOf("."); dot > 0 && isDotted; dot = name.indexOf(".", dot + 1)) {
     const plugin = name.slice(0, dot);
     const isPlugin = plugins.has(plugin) || plugins.has(file.prefix + plugin);
     // A file such as "script.sh" starts like a function of the plugin "script".

@@ -97,7 +97,9 @@ export function bindInput(
     return UNKNOWN;
   }
   if (given !== null && !faults.blocksDeployment) checkConstraints({ value, at }, input, owner, faults);
-  for (const { code, message } of faults.all) scope.problems.error(code, message, at);
+  // A default's own faults were reported where it is written.
+  const fresh = faults.all.filter(({ code }) => given !== null || code === "MissingProperty");
+  for (const { code, message } of fresh) scope.problems.error(code, message, at);
   return faults.blocksDeployment ? UNKNOWN : value;
 }
 

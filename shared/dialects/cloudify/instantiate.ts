@@ -53,6 +53,9 @@ export function instantiate(
       if (input.hidden || credentialsIn(value, name).length > 0) secret.add(name);
     }
     const madeOf = topology.files.map(({ key }) => key);
-    return { ...new Lowering(evaluator, new Resources(bundle, madeOf, problems)).lower(secret), evaluator };
+    return {
+      ...new Lowering(evaluator, new Resources(bundle, madeOf, problems)).lower(secret, inputs.partial),
+      evaluator,
+    };
   });
 }

@@ -1,16 +1,15 @@
-import { LIMITS } from "../../limits.ts";
 import type { OutputDefinition, ResourceDefinition } from "../../template/blueprint.ts";
-import { type Site, TemplateError } from "../../template/diagnostics.ts";
+import { TemplateError } from "../../template/diagnostics.ts";
 import { literal } from "../../template/expression.ts";
-import { isUnknown } from "../../template/unknown.ts";
 import { type Plain, toValueMap, type Value, type ValueMap } from "../../template/value.ts";
-import { type Counts, countOf } from "./counts.ts";
 import { credentialsIn } from "./credentials.ts";
 import { type Evaluator, inputSource, type Place, propertySource } from "./evaluator.ts";
+import { withFallbacks } from "./fallbacks.ts";
 import { resolveImplementation } from "./implementations.ts";
-import { withLateOutputs } from "./late.ts";
+import { Instances } from "./instances.ts";
 import { type Step, stepsOf, WORKFLOWS } from "./lifecycle.ts";
 import type { Node } from "./nodes.ts";
+import { withOutputs } from "./outputs.ts";
 import type { Resources } from "./resources.ts";
 import type { Output } from "./topology.ts";
 
@@ -29,37 +28,35 @@ interface Traced {
 
 /** Makes a resource of each node. Throws TemplateError for a broken limit, and reports all else. */
 export class Lowering {
-  private readonly counts = new Map<Counts, Value>();
+  private readonly instances: Instances;
 
   constructor(
     private readonly evaluator: Evaluator,
     private readonly files: Resources,
-  ) {}
+  ) {
+    this.instances = new Instances(evaluator);
+  }
 
   /** `secretInputs` are those that are secret whatever they feed. */
-  lower(secretInputs: Iterable<string>): Lowered {
+  lower(secretInputs: Iterable<string>, isPartial: boolean): Lowered {
     const { evaluator } = this;
     const { nodes, outputs, pluginSettings } = evaluator.topology;
     for (const name of secretInputs) evaluator.sensitive.add(inputSource(name));
     for (const settings of pluginSettings) evaluator.entries([["client_config", settings]], { reads: new Set() });
     const drafts = Array.from(nodes.values(), (node) => ({ node, fields: this.fieldsOf(node) }));
     const shown = outputs.map((output) => ({ output, ...trace({}, (place) => evaluator.value(output.value, place)) }));
-    this.limitInstances();
+    this.instances.limit();
     if (evaluator.droppedAt) {
       const message = "The AWS keys in client_config are not used. Hearth acts with its own role.";
       evaluator.problems.warn("IgnoredKey", message, evaluator.droppedAt);
     }
     // What feeds a credential is known only now that everything has been evaluated.
-    const written = new Map(drafts.map(({ node, fields }) => [node.name, this.resourceOf(node, fields)]));
+    const written = withFallbacks(
+      new Map(drafts.map(({ node, fields }) => [node.name, this.resourceOf(node, fields)])),
+    );
     const defined = shown.map(({ output, ...traced }) => this.outputOf(output, traced));
-    const lowered = withLateOutputs(written, defined);
-    // A resource that was added to work out the outputs has their values among its properties.
-    const secretProperties = defined.some(({ secret }) => secret) ? ["properties"] : [];
     return {
-      resources: new Map(
-        Array.from(lowered.resources, ([name, one]) => [name, written.has(name) ? one : { ...one, secretProperties }]),
-      ),
-      outputs: lowered.outputs,
+      ...withOutputs(written, defined, isPartial),
       values: [...Array.from(written.values(), (one) => one.properties), ...defined.map((one) => one.value)].map(
         (expression) => (expression.kind === "literal" ? expression.value : null),
       ),
@@ -134,14 +131,16 @@ export class Lowering {
     const { name, at, type, types, container, relationships } = node;
     const placement = this.evaluator.topology.placements.get(name);
     const traced = Object.entries(fields);
+    const files = this.files.namedIn(traced.map(([, { value }]) => value));
+    this.evaluator.size.spendOn(files);
     const properties = recordOf({
       types,
       ...Object.fromEntries(traced.map(([key, { value }]) => [key, value])),
-      count: this.count(node.counts),
-      groups: placement?.groups.map((group) => ({ name: group.name, count: this.count(group.counts) })),
+      count: this.instances.count(node.counts),
+      groups: placement?.groups.map((group) => ({ name: group.name, count: this.instances.count(group.counts) })),
       container,
       host: placement?.host,
-      files: this.files.namedIn(traced.map(([, { value }]) => value)),
+      files,
     });
     return {
       name,
@@ -159,33 +158,6 @@ export class Lowering {
       undecided: types.length === 0,
     };
   }
-
-  private count(counts: Counts): Value {
-    const { evaluator } = this;
-    const count =
-      this.counts.get(counts) ??
-      countOf(counts, (written) => evaluator.value(written, { reads: new Set() }), evaluator.problems);
-    this.counts.set(counts, count);
-    return count;
-  }
-
-  private limitInstances(): void {
-    const { nodes, order, placements } = this.evaluator.topology;
-    const known = (counts: Counts): number => (isUnknown(this.count(counts)) ? 1 : Number(this.count(counts)));
-    const ungrouped = new Map<string | undefined, number>();
-    let total = 0;
-    for (const node of order.flatMap((name) => nodes.get(name) ?? [])) {
-      const own = known(node.counts) * (ungrouped.get(node.container) ?? 1);
-      ungrouped.set(node.name, own);
-      total += (placements.get(node.name)?.groups ?? []).reduce((product, group) => product * known(group.counts), own);
-      if (!(total <= LIMITS.nodeInstances)) throw tooManyInstances(node.at);
-    }
-  }
-}
-
-function tooManyInstances(at: Site): TemplateError {
-  const message = `With this node, the blueprint has more instances than the limit of ${LIMITS.nodeInstances}.`;
-  return new TemplateError("LimitExceeded", message, at);
 }
 
 function trace(place: Omit<Place, "reads">, evaluate: (place: Place) => Value): Traced {
