@@ -5,7 +5,7 @@ import type { Document } from "../../template/document.ts";
 import type { Value, ValueMap } from "../../template/value.ts";
 import { type Environment, readEnvironment } from "../heat/environment.ts";
 import { givenValues } from "../typed/program.ts";
-import { credentialsIn } from "./credentials.ts";
+import { holdsCredential } from "./credentials.ts";
 import { Evaluator } from "./evaluator.ts";
 import { bindInput } from "./inputs.ts";
 import { type Lowered, Lowering } from "./lower.ts";
@@ -50,7 +50,7 @@ export function instantiate(
       const given = inputs.values.get(name) ?? environment.defaults.get(name)?.value ?? null;
       const value = bindInput(input, given, inputs.partial, scope);
       values.set(name, value);
-      if (input.hidden || credentialsIn(value, name).length > 0) secret.add(name);
+      if (input.hidden || holdsCredential(name, value)) secret.add(name);
     }
     const madeOf = topology.files.map(({ key }) => key);
     return {

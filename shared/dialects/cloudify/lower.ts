@@ -2,7 +2,7 @@ import type { OutputDefinition, ResourceDefinition } from "../../template/bluepr
 import { TemplateError } from "../../template/diagnostics.ts";
 import { literal } from "../../template/expression.ts";
 import { type Plain, toValueMap, type Value, type ValueMap } from "../../template/value.ts";
-import { credentialsIn } from "./credentials.ts";
+import { holdsCredential } from "./credentials.ts";
 import { type Evaluator, inputSource, type Place, propertySource } from "./evaluator.ts";
 import { withFallbacks } from "./fallbacks.ts";
 import { resolveImplementation } from "./implementations.ts";
@@ -64,7 +64,7 @@ export class Lowering {
   }
 
   private isSecret({ value, reads }: Traced): boolean {
-    return [...reads].some((source) => this.evaluator.sensitive.has(source)) || credentialsIn(value).length > 0;
+    return [...reads].some((source) => this.evaluator.sensitive.has(source)) || holdsCredential("", value);
   }
 
   private outputOf({ name, at, description, isCapability }: Output, traced: Traced): OutputDefinition {

@@ -1,7 +1,5 @@
-import { holdsCredential } from "../../dialects/cloudify/credentials.ts";
-import { isLate } from "../../dialects/cloudify/paths.ts";
-import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
-import { isList, isMap, type Value } from "../../template/value.ts";
+import { UNKNOWN } from "../../template/unknown.ts";
+import type { Value } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { holdingSecrets } from "../lifecycle.ts";
 import type { Deployed } from "../resource-type.ts";
@@ -24,12 +22,4 @@ export function describeNode(context: Context, { properties, instances }: NodeSt
   );
   const secret = [...new Set(marked), ...holdingSecrets(context, attributes)].filter((name) => attributes.has(name));
   return { id: context.ownId, attributes, secretAttributes: secret.length > 0 ? [...secret, "show"] : [] };
-}
-
-/** The passwords, tokens and keys that are written out in a value. A task or a script may repeat them anywhere. */
-export function credentialsIn(value: Value, key = ""): string[] {
-  if (isList(value)) return value.flatMap((item) => credentialsIn(item, key));
-  if (!isMap(value)) return holdsCredential(key, value) && !isUnknown(value) ? [String(value)] : [];
-  // The arguments of a call are names, and the call's own may look like a credential's.
-  return isLate(value) ? [] : [...value].flatMap(([name, item]) => credentialsIn(item, name));
 }

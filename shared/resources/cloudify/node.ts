@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { credentialsIn } from "../../dialects/cloudify/credentials.ts";
+import { credentialsIn, holdsCredential } from "../../dialects/cloudify/credentials.ts";
 import { NotYetKnown } from "../../template/unknown.ts";
 import { EMPTY_MAP, type Value } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { digestOf, mayUninstall, warnNotUninstalled } from "../lifecycle.ts";
 import { defineResource } from "../resource-type.ts";
-import { credentialsIn, describeNode } from "./attributes.ts";
+import { describeNode } from "./attributes.ts";
 import { lastKnown, type Memory, recall, remember } from "./memory.ts";
 import { Neighbourhood } from "./neighbourhood.ts";
 import { NODE_PROPERTIES, NODE_TYPE, type NodeProperties } from "./node-schema.ts";
@@ -26,7 +26,6 @@ export const cloudifyNode = defineResource({
   hasDynamicAttribute: () => true,
 
   async deploy(context, node) {
-    context.conceal(credentialsIn(lateValues(node)));
     const memory = recall(context);
     const around = new Neighbourhood(context, node);
     const workflows = new Workflows(around, memory, memory.earlier?.state);
