@@ -95,7 +95,7 @@ export class Workflows {
       relation,
       relations,
       host: around.hostOf(self),
-      earlier: this.earlier.get(self.id),
+      earlier: this.earlier.get(own.id),
       secrets: context.secrets,
       fileNames: [...node.files.keys()],
       file: (name) => (node.files.has(name) ? toText(node.files.get(name) ?? null) : undefined),
