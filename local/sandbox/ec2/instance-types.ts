@@ -44,6 +44,7 @@ function networkLimits(vcpus: number): [interfaces: number, ipsPerInterface: num
 
 // biome-ignore format: tables
 const FAMILIES: [family: string, architecture: Architecture, sizes: Size[]][] = [
+  ["t2", "x86_64", [["nano", 1, 0.5, 2, 2], ["micro", 1, 1, 2, 2], ["small", 1, 2, 3, 4], ["medium", 2, 4, 3, 6], ["large", 2, 8, 3, 12]]],
   ["t3", "x86_64", BURSTABLE],
   ["t3a", "x86_64", BURSTABLE.map((size) => (size[0] === "small" ? ["small", 2, 2, 2, 4] : size))],
   ["t4g", "arm64", BURSTABLE],

@@ -1,6 +1,7 @@
 import type { Context } from "../context.ts";
 import type { PartKind } from "../part.ts";
 import { aws } from "./aws/index.ts";
+import { lackingAwsTask } from "./aws/lacking.ts";
 import { configuration } from "./configuration/index.ts";
 import { files } from "./files/index.ts";
 import { keys } from "./keys/index.ts";
@@ -20,7 +21,7 @@ export const TASKS: ReadonlyMap<string, Task> = new Map(
 export const CLOUDIFY_PARTS: readonly PartKind[] = PLUGINS.flatMap(({ parts }) => parts);
 
 export function taskOf(context: Context, { name, task }: NodeOperation): Task {
-  const found = TASKS.get(task);
+  const found = TASKS.get(task) ?? lackingAwsTask(task);
   if (found) return found;
   throw context.unsupported(
     `${labelOf(name)} is implemented by ${task}, which Hearth does not have. It runs no plugin code, such as Ansible or Terraform. Use a shell script on a host, or fabric's run_script.`,
