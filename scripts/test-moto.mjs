@@ -48,7 +48,9 @@ async function startMoto() {
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 const filters =
-  process.argv.length > 2 ? process.argv.slice(2) : ["test/scenarios/", "test/resources/", "test/uploads/s3"];
+  process.argv.length > 2
+    ? process.argv.slice(2)
+    : ["test/scenarios/", "test/resources/", "test/uploads/s3", "test/cloudify/aws", "test/cloudify/chained"];
 const vitest = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", "run", "--no-file-parallelism", ...filters], {
   env: { ...process.env, HEARTH_TEST_CLOUD: await startMoto() },
   stdio: "inherit",

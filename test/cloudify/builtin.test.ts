@@ -38,8 +38,8 @@ test.each([UTILITIES, AWS])("%s and the base types define every type and plugin 
   expect(named.map((match) => match[1] ?? match[2]).filter((one) => !defined.has(one))).toEqual([]);
 });
 
-/** A folder with Cloudify's own types.yaml, utilities-plugin.yaml and aws-plugin.yaml. */
-const upstream = process.env.HEARTH_TEST_CLOUDIFY_DEFINITIONS;
+/** A folder whose `definitions` holds Cloudify's own types.yaml, utilities-plugin.yaml and aws-plugin.yaml. */
+const upstream = process.env.HEARTH_TEST_CLOUDIFY_CORPUS;
 
 describe.runIf(upstream)("beside Cloudify's own definitions", () => {
   const RUN =
@@ -80,7 +80,9 @@ describe.runIf(upstream)("beside Cloudify's own definitions", () => {
   }
 
   test("they differ only where Hearth means them to", () => {
-    const theirs = facts(Object.values(FILES).map((file) => load(readFileSync(join(upstream ?? "", file), "utf8"))));
+    const theirs = facts(
+      Object.values(FILES).map((file) => load(readFileSync(join(upstream ?? "", "definitions", file), "utf8"))),
+    );
     const ours = facts(Object.keys(FILES).map(definitions));
     const only = (from: Set<string>, other: Set<string>) =>
       [...from].filter((line) => !other.has(line) && !MANAGER_SCRIPTS.test(line));
