@@ -25,7 +25,7 @@ export function createApiHandler(services: Services): (event: Event, context?: C
   const handler = middy<Event, Result>()
     .before((request) => {
       refuseLargeBody(request.event);
-      request.event = withRawPath(request.event);
+      request.event = withEncodedPath(request.event);
     })
     .onError((request) => {
       const { error, event } = request;
@@ -35,10 +35,14 @@ export function createApiHandler(services: Services): (event: Event, context?: C
   return (event, context) => handler(event, context as Context);
 }
 
-/** Routing goes by the path as it was sent, so that an encoded slash stays inside its parameter. */
-function withRawPath(event: Event): Event {
-  const http = { ...event.requestContext.http, path: event.rawPath };
-  return { ...event, pathParameters: undefined, requestContext: { ...event.requestContext, http } };
+/**
+ * Routes and links go by the encoded path. `hearth serve` gives it as it was sent, but an HTTP API decodes even
+ * `rawPath`, so whatever cannot stand in an encoded path is encoded again.
+ */
+function withEncodedPath(event: Event): Event {
+  const rawPath = event.rawPath.replace(/%(?![\da-f]{2})|[^!-~]+|[?#]/gi, encodeURIComponent);
+  const http = { ...event.requestContext.http, path: rawPath };
+  return { ...event, rawPath, pathParameters: undefined, requestContext: { ...event.requestContext, http } };
 }
 
 /** Each path's refusals come right after its routes, or `DELETE /stacks/web/events` would take "events" for an id. */

@@ -28,6 +28,16 @@ test("links are built from the host that the client named", async () => {
   expect((await invoke("GET", "/", {})).json.versions[0].links[0].href).toBe("https://api.example/v1/");
 });
 
+test("a name is found whether or not the gateway has decoded the path", async () => {
+  const token = await api.token("p", "reader");
+  for (const name of ["100% é", "a#b%"]) {
+    for (const spelt of [name, encodeURIComponent(name)]) {
+      const { status, json } = await invoke("GET", `/v1/p/stacks/${spelt}`, { token });
+      expect([status, json.error.message]).toEqual([404, expect.stringContaining(`(${name})`)]);
+    }
+  }
+});
+
 test("a reader changes nothing", async () => {
   const token = await api.token("p", "reader");
   const harmless = /\/(validate|stacks\/preview|auth\/tokens)$/;
