@@ -1,5 +1,5 @@
 import type { Fields } from "../resources/schema.ts";
-import { MASK, SHORTEST_MASKED, textsIn } from "../template/mask.ts";
+import { maskSecrets, SHORTEST_MASKED, textsIn } from "../template/mask.ts";
 import type { ValueMap } from "../template/value.ts";
 import type { Ledger } from "./ledger.ts";
 import type { ResourceRecord } from "./state.ts";
@@ -7,9 +7,7 @@ import type { ResourceRecord } from "./state.ts";
 /** Takes a resource's secrets out of a message that others wrote, such as an error from AWS. */
 export function maskText(ledger: Ledger, record: ResourceRecord, schema: Fields | undefined, text: string): string {
   const secret = record.secretProperties.filter((name) => !schema?.[name]?.quotable);
-  return [...textsOf(record.properties, secret).filter(isMaskable), ...stackSecrets(ledger, record.stackId)]
-    .sort((a, b) => b.length - a.length)
-    .reduce((masked, one) => masked.replaceAll(one, MASK), text);
+  return maskSecrets(text, [...textsOf(record.properties, secret), ...stackSecrets(ledger, record.stackId)]);
 }
 
 /** The texts in a stack's secret parameters, and those that resources have concealed. */

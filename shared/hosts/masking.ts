@@ -1,4 +1,4 @@
-import { MASK, SHORTEST_MASKED } from "../template/mask.ts";
+import { maskSecrets } from "../template/mask.ts";
 import type { JobSpec } from "./job.ts";
 import { TAIL_BYTES } from "./programs.ts";
 
@@ -11,12 +11,8 @@ export function maskedEnd(spec: JobSpec, text: string, characters: number): stri
 export function endWithout(secrets: readonly (string | undefined)[], text: string, characters: number): string {
   // The host's own cut may have split a secret, so the line that it fell in is dropped.
   const whole = Buffer.byteLength(text) < TAIL_BYTES ? text : text.replace(/^[^\n]*/, "…");
-  const masked = secrets
-    .flatMap((secret) => secret?.split(/\r?\n/) ?? [])
-    .filter((secret) => secret.length >= SHORTEST_MASKED)
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, MASK), whole)
-    .trim();
+  const lines = secrets.flatMap((secret) => secret?.split(/\r?\n/) ?? []);
+  const masked = maskSecrets(whole, lines).trim();
   return masked.length > characters ? `…${masked.slice(-characters)}` : masked;
 }
 

@@ -12,6 +12,14 @@ export function maskEntries(values: ValueMap, secret: readonly string[]): ValueM
   return new Map(Array.from(values, ([name, value]) => [name, names.has(name) ? MASK : value]));
 }
 
+/** The longest go first, so that no part of one is left behind by another inside it. */
+export function maskSecrets(text: string, secrets: readonly string[]): string {
+  return secrets
+    .filter((secret) => secret.length >= SHORTEST_MASKED)
+    .sort((a, b) => b.length - a.length)
+    .reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+}
+
 /** Its strings and numbers, however deep. */
 export function textsIn(value: Value): string[] {
   if (isList(value)) return value.flatMap(textsIn);
