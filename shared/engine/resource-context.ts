@@ -164,7 +164,7 @@ export class ResourceContext implements Context {
   partsMade(kind?: PartKind): readonly string[] {
     const own = this.run.parts.ownedBy.get(this.uid).filter((part) => !kind || part.kind === kind.name);
     return own
-      .filter(({ id, uncertainSince }) => id !== undefined || uncertainSince !== undefined)
+      .filter(({ id, uncertainSince, facts }) => (id !== undefined || uncertainSince !== undefined) && !facts?.missed)
       .map(({ name }) => name);
   }
 

@@ -6,6 +6,8 @@ import type { Project } from "./project.ts";
 /** What a part made, as far as resource types need to know. */
 export interface Facts {
   readonly id: string;
+  /** It records only a try that never reached the other end. */
+  readonly missed?: boolean;
 }
 
 export interface BackupSpec {

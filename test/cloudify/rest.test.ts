@@ -194,3 +194,15 @@ test("refuses a faulty template up front, even one for the uninstall", async () 
   }
   expect(service.seen).toEqual([]);
 });
+
+test("a service that was never reached has nothing to uninstall", async () => {
+  const world = await startWorld();
+  // Its certificate is not trusted, so no call is sent.
+  const service = await startHttpServer(() => ({}), certificateFor("127.0.0.1"));
+  const call = { inputs: { template_file: "t.yaml" } };
+  const template = blueprint({ n: node({ port: service.port, ssl: true }, { create: call, delete: call }) });
+  const stack = await world.create("s", template, { files: { "t.yaml": "rest_calls: [{path: /, method: POST}]" } });
+  expect(stack.stack_status_reason).toContain("No connection could be made");
+  expect((await world.remove("s")).stack_status).toBe("DELETE_COMPLETE");
+  expect(service.seen).toEqual([]);
+});

@@ -40,11 +40,12 @@ export const dialoguePart = longCallPart<DialogueSpec, DialogueFacts>({
   request: ({ dialogue, timeLimitMs }) => ({ action: "terminal", dialogue, timeLimitMs }),
   read(reply, spec, id) {
     if (reply.state === "refused") throw new PartBroken(`${spec.operation} failed: ${reply.reason}`);
-    if (reply.state !== "answered") return { id, saved: [], setback: reply.reason };
+    if (reply.state !== "answered") return { id, missed: true, saved: [], setback: reply.reason };
     const minutes = JSON.parse(reply.output) as Minutes;
     const { address, hostKey, saved, tail } = minutes;
     const log = spec.keepsLog ? masked(spec, tail, LOG_CHARACTERS) : undefined;
-    return { id, met: { address, hostKey }, saved, setback: setbackIn(minutes, spec), log };
+    const missed = minutes.ending === "unready";
+    return { id, missed, met: { address, hostKey }, saved, setback: setbackIn(minutes, spec), log };
   },
 });
 
