@@ -17,7 +17,7 @@ import { type Database, openDatabase } from "./database.ts";
 import { LocalExecutions } from "./executions.ts";
 import { serveHttp } from "./http.ts";
 import { LocalRelays } from "./relays.ts";
-import { Sandbox } from "./sandbox/sandbox.ts";
+import { Sandbox, type SandboxOptions } from "./sandbox/sandbox.ts";
 import { StartError } from "./start-error.ts";
 import { newIdentity, openStateFolder } from "./state-folder.ts";
 import { fileBlobs, localKeyWrapper, memoryBlobs } from "./storage.ts";
@@ -34,6 +34,8 @@ export interface HostOptions {
   readonly sandbox?: boolean;
   /** Opts in to Run Command, with the name of an instance profile that allows it. */
   readonly instanceProfile?: string;
+  /** Runs those commands in the sandbox. */
+  readonly agent?: SandboxOptions["agent"];
   /** Accepted for every project. */
   readonly token?: string;
   /** A folder that stands for the uploads bucket. */
@@ -102,7 +104,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   });
 
   const file = stateDir && join(stateDir, "sandbox.jsonl");
-  const sandbox = options.sandbox ? new Sandbox({ file, now, region }) : undefined;
+  const sandbox = options.sandbox ? new Sandbox({ file, now, region, agent: options.agent }) : undefined;
   const cloud = sandbox ? sandboxCloud(sandbox, install) : createCloud({ region, install });
 
   const executions = new LocalExecutions({

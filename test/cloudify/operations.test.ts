@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { folderWith } from "../cli/support.ts";
-import { type SshServer, startSshServer } from "../support/ssh-server.ts";
-import { World } from "../support/world.ts";
+import { shellAgent } from "../support/shell-agent.ts";
+import { type SshServer, startSshServer, USES_OPENSSH } from "../support/ssh-server.ts";
+import { IMAGE, onMoto, startWorld, World } from "../support/world.ts";
 
 let ssh: SshServer;
 let world: World;
@@ -242,12 +243,57 @@ test("fabric runs commands and scripts, and an update tries again what failed fo
   expect(linesOf(folder)).toEqual([`it's ${ssh.home}`, `it's ${ssh.home}`, "a b fast"]);
 });
 
-test("the host stops a script at its timeout", async () => {
+test("the host stops a script at its timeout, which is tried again only if that is recoverable", async () => {
   const folder = folderWith();
-  const create = { implementation: `#!/bin/sh\nsleep 20\ntouch ${folder}/late\n`, timeout: 1 };
-  const stack = await world.create("slow", blueprint({ vm: vm(), app: hosted({ create }) }), { timeout_mins: 10_000 });
-  expect(stack.stack_status_reason).toMatch(/create took longer than its timeout of 1 s/);
+  const implementation = `#!/bin/sh\n[ "$(ctx operation retry-number)" = 1 ] && exit\nsleep 20\ntouch ${folder}/late\n`;
+  const app = (timeout_recoverable: boolean) =>
+    blueprint({ vm: vm(), app: hosted({ create: { implementation, timeout: 1, timeout_recoverable } }) });
+  const [slow, patient] = await Promise.all([
+    world.create("slow", app(false), { timeout_mins: 10_000 }),
+    world.create("patient", app(true), { timeout_mins: 10_000 }),
+  ]);
+  expect(slow.stack_status_reason).toMatch(/create took longer than its timeout of 1 s/);
+  expect(patient.stack_status).toBe("CREATE_COMPLETE");
+  expect((await reasons("patient")).join()).toContain("(retry 1 of 60): It took longer than its timeout of 1 s.");
   expect(existsSync(join(folder, "late"))).toBe(false);
+});
+
+// OpenSSH would run the machine's own sudo.
+test.skipIf(USES_OPENSSH)(
+  "under use_sudo a script keeps its inputs and ctx, though sudo clears the environment",
+  async () => {
+    const folder = folderWith({
+      sudo: '#!/bin/sh\n[ "$1" = -n ] && shift && exec env -i PATH="$PATH" SUDO_USER=me "$@"\n',
+    });
+    chmodSync(join(folder, "sudo"), 0o755);
+    vi.stubEnv("PATH", `${folder}:${process.env.PATH}`);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const inputs = { script_path: "a.sh", use_sudo: true, WORD: "kept" };
+    const app = hosted({ create: { implementation: "fabric.fabric_plugin.tasks.run_script", inputs } });
+    const template = blueprint({ vm: vm(), app }, { seen: attribute("app", "seen") });
+    const files = { "a.sh": 'ctx instance runtime-properties seen "$SUDO_USER $WORD"' };
+    expect((await world.create("sudo", template, { files })).outputs.seen).toBe("me kept");
+  },
+);
+
+test.skipIf(onMoto)("a script reaches an EC2 instance that has no login through SSM", async () => {
+  const home = folderWith();
+  const own = await startWorld({ agent: shellAgent(home) });
+  const resource_config = { ImageId: IMAGE, InstanceType: "t3.small" };
+  const app = hosted({
+    create: '#!/bin/sh\nctx instance runtime-properties seen "$(ctx instance host-ip)"\n',
+    delete: '#!/bin/sh\nctx instance runtime-properties seen >"$HOME/history"\n',
+  });
+  const template = blueprint(
+    { vm: { type: "cloudify.nodes.aws.ec2.Instances", properties: { resource_config } }, app },
+    { ip: attribute("vm", "ip"), seen: attribute("app", "seen") },
+    { imports: ["cloudify/types/types.yaml", "plugin:cloudify-aws-plugin"] },
+  );
+  const { outputs, stack_status_reason } = await own.create("ssm", template, { timeout_mins: 10_000 });
+  expect(outputs.seen, stack_status_reason).toMatch(/^172\.31\./);
+  expect(outputs.seen).toBe(outputs.ip);
+  expect((await own.remove("ssm")).stack_status).toBe("DELETE_COMPLETE");
+  expect(linesOf(home)).toEqual([outputs.ip]);
 });
 
 test("any other task that is still waiting at its timeout fails", async () => {

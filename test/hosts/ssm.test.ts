@@ -1,4 +1,3 @@
-import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -9,20 +8,15 @@ import { IMAGES } from "../../local/sandbox/stock-images.ts";
 import { createCloud } from "../../shared/cloud/cloud.ts";
 import { jobPart } from "../../shared/hosts/parts.ts";
 import { TAGS } from "../../shared/resources/part.ts";
+import { shellAgent } from "../support/shell-agent.ts";
 import { finish, runJob, stepFor } from "./jobs.ts";
 
 /** A booting instance whose agent is this machine's shell, in a temporary home. */
 async function instance(install = "blue") {
   const home = await mkdtemp(join(tmpdir(), "hearth-"));
   onTestFinished(() => rm(home, { recursive: true }));
-  const agent = (script) =>
-    new Promise((ended) => {
-      execFile("/bin/sh", ["-c", script], { env: { HOME: home, PATH: process.env.PATH } }, (error, stdout, stderr) =>
-        ended({ code: error?.code ?? 0, stdout, stderr }),
-      );
-    });
   let now = 0;
-  const sandbox = new Sandbox({ agent, now: () => now, behaviour: { bootMs: 1000 } });
+  const sandbox = new Sandbox({ agent: shellAgent(home), now: () => now, behaviour: { bootMs: 1000 } });
   const cloud = createCloud({ region: sandbox.region, configure: (client) => sandbox.attach(client) });
   const { Instances } = sandbox.call("RunInstances", {
     ImageId: IMAGES[0].id,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
 import { onTestFinished } from "vitest";
-import { type Host, startHost } from "../../local/host.ts";
+import { type Host, type HostOptions, startHost } from "../../local/host.ts";
 import type { Sandbox } from "../../local/sandbox/sandbox.ts";
 import type { Cloud } from "../../shared/cloud/cloud.ts";
 import { memoryTable } from "./memory-table.ts";
@@ -60,6 +60,8 @@ interface WorldOptions {
   readonly stateDir?: string;
   /** Where its clock starts. */
   readonly now?: number;
+  /** Opts in to Run Command, and runs what is sent. */
+  readonly agent?: HostOptions["agent"];
 }
 
 /** A world that is closed when the current test ends. In `beforeAll`, use `World.start` and `close`. */
@@ -76,13 +78,15 @@ export class World {
   readonly logs: string[] = [];
   host!: Host;
   stateDir?: string;
+  private agent: WorldOptions["agent"];
   private stock: readonly string[] = [];
   private leaveMoto?: () => void;
   private readonly listeners: (() => void)[] = [];
   private readonly ids = new Map<string, string>();
 
-  static async start({ onDisk = false, stateDir, now }: WorldOptions = {}): Promise<World> {
+  static async start({ onDisk = false, stateDir, now, agent }: WorldOptions = {}): Promise<World> {
     const world = new World();
+    world.agent = agent;
     if (now) world.clock.advance(now - world.clock.now());
     world.stateDir = onDisk ? await mkdtemp(join(tmpdir(), "hearth-")) : stateDir;
     if (motoUrl) world.leaveMoto = await useMoto(motoUrl);
@@ -217,6 +221,8 @@ export class World {
       // On moto, every part that can be real is.
       database: this.stateDir || onMoto ? undefined : memoryTable(),
       sandbox: !onMoto,
+      instanceProfile: this.agent && "agent",
+      agent: this.agent,
       token: TOKEN,
       clock: this.clock,
       log,
