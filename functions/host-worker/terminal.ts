@@ -8,7 +8,7 @@ const NAMES: SettingNames = {
   user: "terminal_auth.user",
   password: "terminal_auth.password",
   key: "terminal_auth.key_content",
-  hostKey: "host_key in the operation's terminal_auth",
+  hostKey: "terminal_auth.host_key",
 };
 
 /** Holds a dialogue with the first device that accepts the login, and answers with its minutes. */

@@ -88,12 +88,17 @@ describe.runIf(upstream)("beside Cloudify's own definitions", () => {
       [...from].filter((line) => !other.has(line) && !MANAGER_SCRIPTS.test(line));
     // These may be written at the top level instead, so the data type cannot require them.
     expect(only(theirs, ours)).toEqual([
+      "cloudify.datatypes.Node id string required",
       "cloudify.datatypes.NodeInstanceProxy node_instance cloudify.datatypes.NodeInstance required",
       "cloudify.datatypes.File resource_path string required",
       "cloudify.datatypes.File file_path string required",
       "cloudify.datatypes.File owner string required",
       "cloudify.datatypes.File mode integer required",
     ]);
-    expect(only(ours, theirs).filter((line) => !TOP_LEVEL.test(line))).toEqual([]);
+    expect(only(ours, theirs).filter((line) => !TOP_LEVEL.test(line))).toEqual([
+      "cloudify.datatypes.AgentConfig host_key string optional",
+      "cloudify.datatypes.Node id string optional",
+      "cloudify.datatypes.terminal_auth host_key string optional",
+    ]);
   });
 });

@@ -102,3 +102,23 @@ test("use_sudo places the file through sudo, with its content on standard input"
   expect(readFileSync(join(home, "file"), "utf8")).toBe("private");
   expect(readFileSync(join(home, "arguments"), "utf8")).toMatch(/^-n sh -c (?!.*private)/s);
 });
+
+test("a host that was rebuilt is refused until its new key is given", async () => {
+  const { world, ssh, blueprint } = await rig();
+  await world.create("app", blueprint({ plain: file({}) }), { files });
+  await ssh.close();
+  const rebuilt = await startSshServer({ port: ssh.port });
+  onTestFinished(rebuilt.close);
+  await world.host.ports.secrets.put("admin", { name: "login", value: rebuilt.key, updatedAt: 0 });
+
+  const template = blueprint({ plain: file({ mode: 600 }) });
+  expect((await world.update("app", template, { files })).stack_status_reason).toContain(
+    'give its new key as host_key in the agent_config of "server"',
+  );
+  expect(readdirSync(rebuilt.home)).toEqual([]);
+  template.node_templates.server.properties.agent_config.host_key = rebuilt.hostKey;
+  expect((await world.update("app", template, { files })).stack_status_reason).toMatch(/successfully/);
+  expect(readdirSync(rebuilt.home)).toEqual(["plain"]);
+  expect((await world.remove("app")).stack_status).toBe("DELETE_COMPLETE");
+  expect(readdirSync(rebuilt.home)).toEqual([]);
+});

@@ -88,9 +88,14 @@ test("every kind of proxy attaches to a HOT stack, holds it, and leaves it in pl
       proxy: node("DeploymentProxy", { ...external, blueprint: { id: "gone", external_resource: true } }),
       reuser: { type: "cloudify.nodes.DeploymentProxy", properties: { deployment: { id: "base" } } },
       instances: node("NodeInstanceProxy", { ...external, node_instance: { node: { id: "port" } } }),
+      flat: {
+        type: "cloudify.nodes.NodeInstanceProxy",
+        properties: { ...external, node_instance: { node: { id: "port" } } },
+      },
       shared: node("SharedResource", { deployment: { id: "base" } }),
     },
     {
+      flat: get("flat", "NodeInstanceProxy", "port", "value"),
       ports: [
         get("proxy", "deployment", "outputs", "port"),
         get("reuser", "deployment", "outputs", "port"),
@@ -99,7 +104,7 @@ test("every kind of proxy attaches to a HOT stack, holds it, and leaves it in pl
       ],
     },
   );
-  expect((await succeeds(world.create("user", user))).outputs.ports).toEqual([80, 80, 80, 80]);
+  expect((await succeeds(world.create("user", user))).outputs).toEqual({ flat: 80, ports: [80, 80, 80, 80] });
   await world.update("base", base(443));
   expect((await succeeds(world.patch("user", {}))).outputs.ports).toEqual([443, 443, 443, 443]);
   const reader = blueprint({ one: { type: "cloudify.nodes.Root" } }, { port: { get_capability: ["base", "port"] } });
@@ -274,6 +279,7 @@ test("what cannot work is refused up front, and what is not used is named", asyn
     [from({ id: "gone", external_resource: true }), /No stack is named "gone"/],
     [node("SharedResource", { deployment: { id: "gone" } }), /no stack named "gone"/],
     [node("NodeInstanceProxy", { deployment: base, node_instance: { node: { id: "prot" } } }), /has no node "prot"/],
+    [node("NodeInstanceProxy", { deployment: base }), /needs node_instance.node.id/],
     [deploying("DeploymentProxy", good, { client: { host: "manager.example" } }), /another Cloudify manager/],
     [deploying("DeploymentProxy", good, {}, running("start")), /workflow "scale"/],
     [deploying("DeploymentProxy", good, {}, running("stop")), /workflow "scale"/],

@@ -80,6 +80,9 @@ test("fails without repeating on a critical error, an unknown outcome or another
   onTestFinished(impostor.close);
   expect(await reasonOf(world.update("net", blueprint(calling("say hi"))))).toContain("The host's key has changed");
   expect(impostor.heard).toEqual([]);
+  const trusted = { ...auth, password: impostor.password, host_key: impostor.hostKey };
+  await world.update("net", blueprintOf({ router: router(trusted, { create, configure: calling("say hi") }) }));
+  expect(impostor.heard).toEqual(["say hi", "exit"]);
 });
 
 test("a session that a restart cuts short is not run again", async () => {
@@ -114,5 +117,14 @@ test("refuses bad calls before it connects", async () => {
   for (const [, , message] of faults) expect(reply.text).toContain(message);
   expect(reply.text).toContain("bye.txt");
   expect(reply.text).toContain("In stop, calls[0].retry_count must be an integer");
+  expect(device.heard).toEqual([]);
+});
+
+test("a device that never accepted the login has nothing to uninstall", async () => {
+  const [world, { device, auth }] = await Promise.all([startWorld(), deviceAndAuth()]);
+  const operations = { create: { ...calling("say hi"), max_retries: 1 }, delete: calling("say bye") };
+  const stack = await world.create("net", blueprintOf({ router: router({ ...auth, password: "wrong" }, operations) }));
+  expect(stack.stack_status_reason).toContain("does not accept the login");
+  expect((await world.remove("net")).stack_status).toBe("DELETE_COMPLETE");
   expect(device.heard).toEqual([]);
 });

@@ -106,9 +106,9 @@ function run(channel, command, home) {
   });
 }
 
-async function openSsh({ folder, home, hostKey, userKey }) {
+async function openSsh({ folder, home, hostKey, userKey }, options: Options) {
   const probe = createServer();
-  const port = await listen(probe);
+  const port = await listen(probe, options.port);
   await new Promise((closed) => probe.close(closed));
   const settings = [
     `ListenAddress 127.0.0.1:${port}`,

@@ -11,7 +11,7 @@ import type { NodeInstance, Turn } from "./task.ts";
 const SSH_PORT = 22;
 
 /** What is known of how to log in. `key` is a private key's text, or its name in the secret store. */
-export type Login = { readonly [Name in "address" | "port" | "user" | "password" | "key"]?: Value };
+export type Login = { readonly [Name in "address" | "port" | "user" | "password" | "key" | "hostKey"]?: Value };
 
 /** Tells a host from the one that it replaced. */
 export function machineOf(host: NodeInstance | undefined): string | undefined {
@@ -33,6 +33,7 @@ export function loginOf(host: NodeInstance): Login {
     user: setting("user"),
     password: setting("password") ?? host.runtime.get("password"),
     key: setting("key"),
+    hostKey: setting("host_key"),
   };
 }
 
@@ -44,11 +45,24 @@ export async function connectToHost(turn: Turn): Promise<Connection> {
   const instanceId = textOf(host.runtime.get("aws_resource_id"));
   if (instanceId && !textOf(login.key) && !textOf(login.password) && context.instanceProfile !== undefined)
     return { via: "ssm", instanceId };
-  return connectOverSsh(turn, login, `the ip and agent_config of "${host.node}"`);
+  return connectToCompute(turn, host);
 }
 
-/** Returns once the host answers, with its key pinned. `source` says where the login was written; none of it is quoted. */
-export async function connectOverSsh(turn: Turn, login: Login, source: string): Promise<SshConnection> {
+export function connectToCompute(turn: Turn, host: NodeInstance): Promise<SshConnection> {
+  const section = `agent_config of "${host.node}"`;
+  return connectOverSsh(turn, loginOf(host), `the ip and ${section}`, `the ${section}`);
+}
+
+/**
+ * Returns once the host answers, with its key pinned. `source` says where the login was written, and `section` where
+ * its host key belongs. None of it is quoted.
+ */
+export async function connectOverSsh(
+  turn: Turn,
+  login: Login,
+  source: string,
+  section = source,
+): Promise<SshConnection> {
   const { context } = turn;
   const lacks = (what: string): Error =>
     context.invalid("InvalidSsh", `${labelOf(turn.operation)} needs ${what} in ${source}.`);
@@ -59,8 +73,13 @@ export async function connectOverSsh(turn: Turn, login: Login, source: string): 
   const port = isUnknown(login.port) ? SSH_PORT : Number(textOf(login.port) ?? SSH_PORT);
   if (!Number.isInteger(port) || port < 1 || port > 65535) throw lacks("a port from 1 to 65535");
   const key = named && (await readKey(context, named));
-  const hostKey = pinnedKey(context, { address, port, machine: machineFor(turn) });
-  const names = { user: `the user in ${source}`, password: "the password", key: "the key" };
+  const hostKey = textOf(login.hostKey) ?? pinnedKey(context, { address, port, machine: machineFor(turn) });
+  const names = {
+    user: `the user in ${source}`,
+    password: "the password",
+    key: "the key",
+    hostKey: `host_key in ${section}`,
+  };
   return { via: "ssh", address, port, user, password, key, hostKey, names };
 }
 

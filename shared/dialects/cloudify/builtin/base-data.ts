@@ -5,7 +5,7 @@ export const baseDataTypes = (): Section =>
     AgentConfig: dataType(`install_method:string service_name:string? network:string? user:string? key:string?
     password:string? port:integer? process_management? min_workers:integer? max_workers:integer? heartbeat?
     disable_requiretty:boolean? env? extra? executable_temp_path:string? log_level:string? log_max_bytes:integer?
-    log_max_history:integer?`),
+    log_max_history:integer? host_key:string?`),
     Blueprint: dataType(
       "external_resource:boolean id:string? main_file_name:string blueprint_archive:string labels:list?",
       { external_resource: false, main_file_name: "blueprint.yaml", blueprint_archive: "" },

@@ -27,14 +27,15 @@ export const utilitiesDataTypes = (): Section =>
       "external_resource:boolean? id:string? main_file_name:string? blueprint_archive:string? labels:list?",
     ),
     "top_level.NodeInstance": dataType("node:dict? id:string?"),
-    Node: dataType("id:string"),
+    // It may be given at the top level instead, so it is the task that requires it.
+    Node: dataType("id:string?"),
     NodeInstance: dataType(`node:${DATA}.Node? id:string?`),
     DeploymentProxy: dataType(PROXY, PROXY_DEFAULTS),
     NodeInstanceProxy: dataType(`${PROXY} node_instance:${DATA}.NodeInstance?`, PROXY_DEFAULTS),
     key: dataType(KEY, { public_key_path: "~/.ssh/id_rsa.pub", algorithm: "RSA", bits: 2048 }),
     File: dataType(FILE, { use_sudo: false, allow_failure: false }),
     ftp_auth: dataType("", { user: "", password: "", ip: "", port: 21, ignore_host: false, tls: false }),
-    terminal_auth: dataType("", {
+    terminal_auth: dataType("host_key:string?", {
       user: "",
       password: "",
       ip: "",

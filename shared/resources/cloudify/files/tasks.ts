@@ -5,7 +5,7 @@ import { isUnknown, UNKNOWN } from "../../../template/unknown.ts";
 import { isMap } from "../../../template/value.ts";
 import type { Context } from "../../context.ts";
 import { anything, boolean, type PropertiesOf, record, string } from "../../schema.ts";
-import { connectOverSsh, loginOf } from "../connection.ts";
+import { connectToCompute } from "../connection.ts";
 import { readFields } from "../read-fields.ts";
 import { resourceConfig } from "../resource-config.ts";
 import type { Task, Turn } from "../task.ts";
@@ -71,7 +71,7 @@ function partName({ self }: Turn, path: string): string {
 function connect(turn: Turn): Promise<SshConnection> {
   const { context, host } = turn;
   if (!host) throw inNoCompute(context);
-  return connectOverSsh(turn, loginOf(host), `the ip and agent_config of "${host.node}"`);
+  return connectToCompute(turn, host);
 }
 
 function inNoCompute(context: Context): Error {

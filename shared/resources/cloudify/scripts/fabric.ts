@@ -60,7 +60,7 @@ async function runThroughFabric(turn: Turn, work: Work): Promise<void> {
   if (isUnknown(given)) throw new NotYetKnown();
   const env = new Map([...asMap(given), ...asMap(asMap(given).get("connect_kwargs"))]);
   for (const key of env.keys()) {
-    if (![...LOGIN_KEYS, "connect_kwargs", "warn_only"].includes(key))
+    if (![...LOGIN_KEYS, "host_key", "connect_kwargs", "warn_only"].includes(key))
       turn.context.warn("IgnoredKey", `${labelOf(turn.operation)}: ${key} in fabric_env has no effect.`);
   }
   const hidden = listOf(inputs.get("hide_output"));
@@ -78,7 +78,7 @@ async function runThroughFabric(turn: Turn, work: Work): Promise<void> {
 function connect(turn: Turn, env: ValueMap): Promise<Connection> {
   const first = (...keys: string[]): string | undefined =>
     keys.map((key) => textOf(listOf(env.get(key))[0])).find(Boolean);
-  if (turn.host && !first(...LOGIN_KEYS)) return connectToHost(turn);
+  if (turn.host && !first(...LOGIN_KEYS, "host_key")) return connectToHost(turn);
   const host = first("host", "host_string");
   const { user, bracketed, plain, port } = (!isUnknown(host) && HOST_STRING.exec(host ?? "")?.groups) || {};
   const inherited = turn.host ? loginOf(turn.host) : {};
@@ -88,6 +88,8 @@ function connect(turn: Turn, env: ValueMap): Promise<Connection> {
     address: bracketed ?? plain ?? host ?? inherited.address,
     port: port ?? first("port") ?? inherited.port,
     user: user ?? first("user") ?? inherited.user,
+    // The Compute's key says nothing of another host.
+    hostKey: first("host_key") ?? (host === undefined ? inherited.hostKey : undefined),
   };
   return connectOverSsh(turn, login, "fabric_env");
 }
