@@ -22,6 +22,7 @@ import { Construct } from "constructs";
 import { STATUS_EVENT } from "../shared/store/status-feed.ts";
 import { changeStatements, readStatements } from "./cloud-policy.ts";
 import { RunCommand } from "./run-command.ts";
+import { serviceStatements } from "./service-policy.ts";
 import { RESUME_EVERY_SECONDS, stateMachine, TIMEOUT_SECONDS } from "./state-machine.ts";
 import { Storage } from "./storage.ts";
 import { Uploads } from "./uploads.ts";
@@ -66,6 +67,7 @@ export class Hearth extends Construct {
       for (const statement of readStatements()) reader.addToRolePolicy(statement);
     }
     for (const statement of changeStatements(props.install)) worker.addToRolePolicy(statement);
+    for (const statement of serviceStatements(props.install)) worker.addToRolePolicy(statement);
     for (const other of [schedule, worker, relay, resume, upload]) this.storage.denyTokens(other);
     for (const writer of [api, schedule, worker, resume, upload]) writer.addToRolePolicy(publishStatement());
 

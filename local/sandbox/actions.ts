@@ -23,7 +23,7 @@ import { zoneActions } from "./ec2/zones.ts";
 import { runCommandActions } from "./run-command.ts";
 import { ssmActions } from "./ssm.ts";
 
-/** Every call that the sandbox answers, by service. */
+/** Every call that the sandbox answers, by the name of the service's SDK client. */
 export const services = {
   EC2: {
     ...addressActions,
@@ -50,4 +50,8 @@ export const services = {
     ...zoneActions,
   },
   SSM: { ...ssmActions, ...runCommandActions },
+  ElasticLoadBalancingV2: {},
+
+  CloudWatch: {},
+  S3: {},
 };

@@ -32,7 +32,11 @@ export interface Call {
   readonly input: object;
 }
 
-type Actions = typeof services.EC2 & typeof services.SSM;
+type Actions = typeof services.EC2 &
+  typeof services.SSM &
+  typeof services.ElasticLoadBalancingV2 &
+  typeof services.CloudWatch &
+  typeof services.S3;
 type AnyAction = Action<unknown, object>;
 
 const CALL_LOG_LIMIT = 20_000;
@@ -82,7 +86,7 @@ export class Sandbox {
 
   /** Asks or meddles directly: no faults, lag or short pages, and no entry in `calls`. */
   call<Name extends keyof Actions>(action: Name, input: object = {}): ReturnType<Actions[Name]> {
-    const service = action in services.SSM ? "SSM" : "EC2";
+    const [service = "EC2"] = [...actionsByService].find(([, actions]) => actions.has(action)) ?? [];
     return this.#run({ service, action, input }, "test") as ReturnType<Actions[Name]>;
   }
 

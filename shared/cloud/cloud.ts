@@ -1,7 +1,10 @@
 import DataLoader from "dataloader";
-import type { Ec2Action, SsmAction } from "./actions.ts";
+import type { Ec2Action } from "./actions.ts";
+import type { COMMANDS as CLOUDWATCH_COMMANDS } from "./cloudwatch-commands.ts";
 import type { COMMANDS as EC2_COMMANDS } from "./ec2-commands.ts";
+import type { COMMANDS as ELB_COMMANDS } from "./elb-commands.ts";
 import { type Described, type Kind, LISTINGS } from "./listings.ts";
+import type { COMMANDS as S3_COMMANDS } from "./s3-commands.ts";
 import { type CloudOptions, service } from "./service.ts";
 import type { COMMANDS as SSM_COMMANDS } from "./ssm-commands.ts";
 
@@ -15,7 +18,12 @@ type OutputOf<Command> = Command extends {
   : never;
 
 type Ec2Command<Action extends Ec2Action> = InstanceType<(typeof EC2_COMMANDS)[Action]>;
-type SsmCommand<Action extends SsmAction> = InstanceType<(typeof SSM_COMMANDS)[Action]>;
+
+/** Calls one service, by the name of an action in its table. */
+type Calls<Commands extends Record<string, new (input: never) => unknown>> = <Action extends keyof Commands>(
+  action: Action,
+  input: InputOf<InstanceType<Commands[Action]>>,
+) => Promise<OutputOf<InstanceType<Commands[Action]>>>;
 
 export type Ec2Input<Action extends Ec2Action> = InputOf<Ec2Command<Action>>;
 export type Ec2Output<Action extends Ec2Action> = OutputOf<Ec2Command<Action>>;
@@ -27,10 +35,10 @@ export type Filters = Readonly<Record<string, string | readonly string[]>>;
 export interface Cloud {
   readonly region: string;
   ec2<Action extends Ec2Action>(action: Action, input: Ec2Input<Action>): Promise<Ec2Output<Action>>;
-  ssm<Action extends SsmAction>(
-    action: Action,
-    input: InputOf<SsmCommand<Action>>,
-  ): Promise<OutputOf<SsmCommand<Action>>>;
+  readonly ssm: Calls<typeof SSM_COMMANDS>;
+  readonly elb: Calls<typeof ELB_COMMANDS>;
+  readonly cloudWatch: Calls<typeof CLOUDWATCH_COMMANDS>;
+  readonly s3: Calls<typeof S3_COMMANDS>;
   /** Everything that matches, from every page. */
   list<K extends Kind>(kind: K, filters: Filters): Promise<Described[K][]>;
   /** Undefined if EC2 does not list it. Concurrent calls for one kind share a request. */
@@ -41,7 +49,6 @@ const MOST_FILTER_VALUES = 200;
 
 export function createCloud(options: CloudOptions): Cloud {
   const ec2 = service(() => import("./ec2-commands.ts"), options);
-  const ssm = service(() => import("./ssm-commands.ts"), options);
   const loaders = new Map<Kind, DataLoader<string, unknown>>();
 
   async function list<K extends Kind>(kind: K, filters: Filters): Promise<Described[K][]> {
@@ -78,5 +85,14 @@ export function createCloud(options: CloudOptions): Cloud {
     return loader.load(id) as Promise<Described[K] | undefined>;
   }
 
-  return { region: options.region, ec2: ec2 as Cloud["ec2"], ssm: ssm as Cloud["ssm"], list, describe };
+  return {
+    region: options.region,
+    ec2: ec2 as Cloud["ec2"],
+    ssm: service(() => import("./ssm-commands.ts"), options) as Cloud["ssm"],
+    elb: service(() => import("./elb-commands.ts"), options) as Cloud["elb"],
+    cloudWatch: service(() => import("./cloudwatch-commands.ts"), options) as Cloud["cloudWatch"],
+    s3: service(() => import("./s3-commands.ts"), options) as Cloud["s3"],
+    list,
+    describe,
+  };
 }

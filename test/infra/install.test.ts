@@ -179,7 +179,8 @@ describe("the policies", () => {
     expect(holders(/^states:/)).toEqual(["Api", "CloudWorker", "Resume", "Upload"]);
     expect(holders(/^events:/)).toEqual(["Api", "Schedule", "CloudWorker", "Resume", "Upload"]);
     expect(holders(/^sqs:/)).toEqual(["Upload"]);
-    expect(holders(/^iam:|\*/)).toEqual([]);
+    expect(holders(/^iam:(?!CreateServiceLinkedRole)|\*/)).toEqual([]);
+    expect(holders(/^(iam|elasticloadbalancing):/)).toEqual(["CloudWorker"]);
     expect(LAMBDAS.filter((id) => !rights(id).some(({ Effect }) => Effect === "Deny"))).toEqual(["Api", "HostWorker"]);
   });
 
