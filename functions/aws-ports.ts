@@ -37,6 +37,7 @@ export function connect(machineArn = (): string => variable("HEARTH_STATE_MACHIN
   });
   const cloud = createCloud({ region, install });
   const instanceProfile = process.env.HEARTH_INSTANCE_PROFILE;
+  const url = process.env.HEARTH_PUBLIC_URL;
   const longCalls = createLongCalls(calls, relays(), now);
   return {
     ports: {
@@ -48,6 +49,7 @@ export function connect(machineArn = (): string => variable("HEARTH_STATE_MACHIN
       hosts: hosts(),
       longCalls,
       instanceProfile,
+      publicAddress: url ? { url } : undefined,
       now,
       log,
     },

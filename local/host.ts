@@ -30,6 +30,8 @@ export interface HostOptions {
   readonly database?: Database;
   /** @default any free port */
   readonly port?: number;
+  /** Where guests reach this host, without a final slash. @default its own URL */
+  readonly publicUrl?: string;
   /** Simulates the cloud. @default the AWS account of the SDK's usual configuration */
   readonly sandbox?: boolean;
   /** Opts in to Run Command, with the name of an instance profile that allows it. */
@@ -60,6 +62,7 @@ export interface Host {
 
 type Defer = (cleanUp: () => unknown) => void;
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const SANDBOX_REGION = "us-east-1";
 /** Without a deadline in its context, middy sets no timer. */
 const CONTEXT = {} as Context;
@@ -118,7 +121,21 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   defer(() => relays.close());
   const { hosts } = relays;
   const longCalls = createLongCalls(calls, relays, now);
-  const ports: Ports = { install, region, ...store, executions, cloud, hosts, longCalls, instanceProfile, now, log };
+  // The port is not known until the server listens.
+  const publicAddress = { url: "", unreachable: false };
+  const ports: Ports = {
+    install,
+    region,
+    ...store,
+    executions,
+    cloud,
+    hosts,
+    longCalls,
+    instanceProfile,
+    publicAddress,
+    now,
+    log,
+  };
   const schedule = createScheduleHandler(ports);
   const work = createWorkerHandler(ports);
   const resumer = createResumer(ports);
@@ -128,6 +145,8 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   const api = createApiHandler({ ports, tokens, fixedToken: options.token });
   const http = await serveHttp((event) => api(event, CONTEXT), port, log);
   defer(http.close);
+  publicAddress.url = options.publicUrl ?? http.url;
+  publicAddress.unreachable = !sandbox && LOOPBACK.test(new URL(publicAddress.url).hostname);
   if (options.watch) {
     // Loaded on demand, since it brings the watcher and the zip reader.
     uploads = await (await import("./uploads.ts")).startUploads({ ...ports, slots }, options.watch, stateDir);

@@ -75,6 +75,11 @@ export const LIMITS = {
   jobResultBytes: 256 * 1024,
   /** Instances of all the nodes of one Cloudify blueprint. */
   nodeInstances: 10_000,
+  /** The body of one signal. The next three are for one resource. */
+  signalBytes: 256 * 1024,
+  signalsKept: 1000,
+  signalBytesKept: 1024 * 1024,
+  signalsPerHour: 2000,
   secretBytes: 64 * 1024,
   secretNameCharacters: 255,
   /** For one rendering of a Jinja template. */

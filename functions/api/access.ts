@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { isSameSecret } from "../../shared/engine/guest-token.ts";
 import type { Grant, Role } from "../../shared/store/tokens.ts";
 import { ApiError, badRequest, unauthorized } from "./errors.ts";
 import { type ProjectRequest, pathParameter, projectEndpoint, type Request } from "./request.ts";
@@ -38,15 +38,11 @@ export async function verifiedGrant({ tokens }: Request, token: string): Promise
 }
 
 export function isFixedToken({ fixedToken }: Request, token: string | undefined): boolean {
-  return Boolean(token && fixedToken && timingSafeEqual(digest(token), digest(fixedToken)));
+  return Boolean(token && fixedToken && isSameSecret(token, fixedToken));
 }
 
 function tokenOf({ event }: Request): string {
   const token = event.headers["x-auth-token"];
   if (!token) throw unauthorized("The request needs a token in the X-Auth-Token header.");
   return token;
-}
-
-function digest(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
 }

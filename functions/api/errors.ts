@@ -36,6 +36,9 @@ const OPERATION_STATUS: Readonly<Record<OperationError["type"], number>> = {
   ActionInProgress: 409,
   NotSupported: 400,
   EntityNotFound: 404,
+  ResourceActionNotSupported: 400,
+  InvalidSignal: 400,
+  TooManyRequests: 429,
 };
 
 /** Undefined for an error that was not meant for the caller's eyes. */

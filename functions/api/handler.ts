@@ -2,6 +2,7 @@ import middy from "@middy/core";
 import httpRouterHandler, { type Method } from "@middy/http-router";
 import type { Context, APIGatewayProxyEventV2 as Event, APIGatewayProxyStructuredResultV2 as Result } from "aws-lambda";
 import { errorReply, replyToError } from "./errors.ts";
+import { withoutGuestToken } from "./guest.ts";
 import { type Reply, toResult } from "./reply.ts";
 import { refuseLargeBody, type Services, toRequest } from "./request.ts";
 import type { Route } from "./route.ts";
@@ -60,6 +61,7 @@ function withWrongMethods(): Route[] {
 
 function unexpected({ ports }: Services, { requestContext }: Event, error: Error | null | undefined): Reply {
   const { requestId, http } = requestContext;
-  ports.log("A request failed", { requestId, method: http.method, path: http.path, error: error?.stack });
+  const path = withoutGuestToken(http.path);
+  ports.log("A request failed", { requestId, method: http.method, path, error: error?.stack });
   return errorReply(500, "InternalError", `The request failed. The server's log has the cause, under ${requestId}.`);
 }

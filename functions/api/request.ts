@@ -50,9 +50,9 @@ export function pathParameter({ event }: Request, name: string): string {
   }
 }
 
-export function refuseLargeBody(event: APIGatewayProxyEventV2): void {
-  if (Buffer.byteLength(event.body ?? "", encodingOf(event)) <= LIMITS.requestBytes) return;
-  throw new ApiError(413, "RequestLimitExceeded", `The request is larger than ${LIMITS.requestBytes} bytes.`);
+export function refuseLargeBody(event: APIGatewayProxyEventV2, limit: number = LIMITS.requestBytes): void {
+  if (Buffer.byteLength(event.body ?? "", encodingOf(event)) <= limit) return;
+  throw new ApiError(413, "RequestLimitExceeded", `The request is larger than ${limit} bytes.`);
 }
 
 /** The schema sees an object whose fields are Values: integers are `bigint`, and maps are `Map`. */

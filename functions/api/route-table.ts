@@ -1,4 +1,4 @@
-import { onDemand, projectRoute, type Route } from "./route.ts";
+import { guestRoute, onDemand, projectRoute, type Route } from "./route.ts";
 import { listServices, listVersions, showBuildInfo } from "./routes/about.ts";
 import { listEvents, listResourceEvents, showEvent } from "./routes/events.ts";
 import { showIdentityVersion, signIn } from "./routes/keystone.ts";
@@ -15,6 +15,7 @@ import { listTokens, mintToken, revokeToken } from "./routes/tokens.ts";
 const actions = onDemand(() => import("./routes/actions.ts"));
 const handover = onDemand(() => import("./routes/handover.ts"));
 const previews = onDemand(() => import("./routes/previews.ts"));
+const signals = onDemand(() => import("./routes/signals.ts"));
 const snapshots = onDemand(() => import("./routes/snapshots.ts"));
 const sources = onDemand(() => import("./routes/sources.ts"));
 const stacks = onDemand(() => import("./routes/stacks.ts"));
@@ -35,6 +36,10 @@ export const ROUTES: readonly Route[] = [
   { method: "GET", path: "/tokens", handle: listTokens },
   { method: "POST", path: "/tokens", handle: mintToken },
   { method: "DELETE", path: "/tokens/{id}", handle: revokeToken },
+
+  guestRoute("POST", "/signal", signals("signalAsGuest")),
+  guestRoute("POST", "/{token}/signal", signals("signalAsGuest")),
+  guestRoute("PUT", "/{token}/signal", signals("signalAsGuest")),
 
   projectRoute("GET", "/profile", showProfile),
   projectRoute("PUT", "/profile", putProfile),
@@ -101,7 +106,7 @@ export const ROUTES: readonly Route[] = [
 
   projectRoute("GET", RESOURCE, showResource),
   projectRoute("PATCH", RESOURCE, actions("markResource")),
-  projectRoute("POST", `${RESOURCE}/signal`, actions("signalResource")),
+  projectRoute("POST", `${RESOURCE}/signal`, signals("signalAsDeployer")),
   projectRoute("GET", `${RESOURCE}/metadata`, showMetadata),
   projectRoute("GET", `${RESOURCE}/events`, listResourceEvents),
   projectRoute("GET", `${RESOURCE}/events/{event}`, showEvent),

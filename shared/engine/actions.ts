@@ -1,15 +1,14 @@
 import type { Act } from "./act.ts";
 import { beginOperation } from "./begin-operation.ts";
 import { changeStack, requireAwake, requireIdle } from "./change-stack.ts";
-import { commit, launch, nextEpoch } from "./commit.ts";
+import { commit, launch, wake } from "./commit.ts";
 import { stopOperation } from "./finish.ts";
 import { releaseHook } from "./hooks.ts";
-import type { Ledger } from "./ledger.ts";
 import { OperationError } from "./operation-error.ts";
 import type { Ports } from "./ports.ts";
 import { rootIdOf } from "./stack-id.ts";
 import { setResourceStanding } from "./standing.ts";
-import type { ResourceRecord, State } from "./state.ts";
+import type { ResourceRecord } from "./state.ts";
 
 // Requests that leave a stack's template as it is.
 
@@ -82,12 +81,6 @@ export async function clearHook(ports: Ports, stackId: string, name: string, hoo
     }
     return wake(ports, ledger);
   });
-}
-
-/** The running execution may be in a long wait, and cannot be roused, so a new one takes over. */
-function wake(ports: Ports, ledger: Ledger): Promise<State | undefined> {
-  nextEpoch(ledger);
-  return launch(ports, ledger);
 }
 
 function requireResource(record: ResourceRecord | undefined, name: string): ResourceRecord {

@@ -49,6 +49,12 @@ export async function launch(ports: Ports, ledger: Ledger): Promise<State | unde
   return state;
 }
 
+/** The running execution may be in a long wait, and cannot be roused, so a new one takes over. */
+export function wake(ports: Ports, ledger: Ledger): Promise<State | undefined> {
+  nextEpoch(ledger);
+  return launch(ports, ledger);
+}
+
 export function executionName({ id, epoch }: Operation): string {
   return `${id}-${epoch}`;
 }

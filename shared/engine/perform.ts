@@ -54,7 +54,7 @@ export async function prepareResource(run: Run, uid: string, type: ResourceType 
   const context = new ResourceContext(run, uid, visit, undefined);
   try {
     await type.beforeAction(context, readProperties(type.properties, properties));
-    ledger.visits.patch(uid, { waitsFor: [], wakeAt: undefined, prepared: true });
+    ledger.visits.patch(uid, { waitsFor: [], wakeAt: undefined, awaitsSignalsOf: undefined, prepared: true });
     return true;
   } catch (error) {
     interrupted(run, uid, context, error);
@@ -113,6 +113,7 @@ function complete(run: Run, uid: string, context: ResourceContext, deployed: Dep
     state: "done",
     waitsFor: [],
     wakeAt: undefined,
+    awaitsSignalsOf: undefined,
     parts: fields.parts,
     watches: [...context.watches],
   });
@@ -141,8 +142,9 @@ function interrupted(run: Run, uid: string, context: ResourceContext, error: unk
   const isPassing = error instanceof CloudError && error.outcome !== "refused" && !run.rehearsal;
   if (error === SUSPENDED || isPassing) {
     const wakeAt = isPassing ? ledger.now + LOOKUP_RETRY_MS : context.wakeAt;
+    const awaitsSignalsOf = context.signallers.size > 0 ? [...context.signallers] : undefined;
     const waits = context.held ? { waitsFor: [], wakeAt: undefined } : { waitsFor: [...context.waitsFor], wakeAt };
-    const visit = ledger.visits.patch(uid, { ...waits, parts: [...context.parts] });
+    const visit = ledger.visits.patch(uid, { ...waits, awaitsSignalsOf, parts: [...context.parts] });
     // Its properties are as they were, but a part needs work: a repair, or something that follows from a note.
     if (context.acted && record.status !== "IN_PROGRESS" && visit.purpose !== "create") {
       setResourceStanding(

@@ -25,6 +25,8 @@ export interface Ports {
   readonly longCalls: (key: CallKey) => LongCall;
   /** The name of the instance profile that lets Run Command reach an instance, if the install has opted in. */
   readonly instanceProfile?: string;
+  /** Where guests call the API. It is `unreachable` if they are real servers and it is a loopback address. */
+  readonly publicAddress?: { readonly url: string; readonly unreachable?: boolean };
   readonly now: () => number;
   readonly log: (message: string, fields?: Readonly<Record<string, unknown>>) => void;
 }

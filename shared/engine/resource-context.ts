@@ -10,11 +10,14 @@ import type {
 } from "../resources/context.ts";
 import type { Lookup } from "../resources/lookup.ts";
 import type { Facts, PartKind } from "../resources/part.ts";
+import type { GuestAccess, Peer, Signals, SignalWait } from "../resources/signals.ts";
 import { type Site, TemplateError } from "../template/diagnostics.ts";
 import { isUnknown, NotYetKnown, UNKNOWN, unknown } from "../template/unknown.ts";
-import type { ValueMap } from "../template/value.ts";
+import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
+import { guestAccess } from "./guest-access.ts";
 import { subjectOf } from "./notes.ts";
 import { PartFailure } from "./parts.ts";
+import { findPeer } from "./peers.ts";
 import type { Run } from "./run.ts";
 import { spellingsOf, stackSecrets } from "./secrets.ts";
 import { presentable, tell } from "./standing.ts";
@@ -39,6 +42,8 @@ export class ResourceContext implements Context {
   readonly notes = new Map<string, unknown[]>();
   /** The uids of resources that it waited for without the template saying so. */
   readonly implied = new Set<string>();
+  /** The uids of resources whose signals wake it. */
+  readonly signallers = new Set<string>();
   wakeAt: number | undefined;
   /** It waits for other resources, so it must be tried on every pass. */
   held = false;
@@ -108,6 +113,10 @@ export class ResourceContext implements Context {
 
   get now(): number {
     return this.run.ledger.now;
+  }
+
+  get startedAt(): number {
+    return this.visit.startedAt;
   }
 
   get instanceProfile(): string | undefined {
@@ -275,6 +284,26 @@ export class ResourceContext implements Context {
       ledger.resources.patch(this.uid, { reason: presentable(ledger, this.record, reason) });
     this.wakeAt = Math.min(time, this.wakeAt ?? time);
     throw SUSPENDED;
+  }
+
+  guestAccess(): Promise<GuestAccess> {
+    return guestAccess(this.run, this.uid, this);
+  }
+
+  get signals(): Signals {
+    return this.record.signals ?? EMPTY_MAP;
+  }
+
+  awaitSignal({ reason, deadline = Number.POSITIVE_INFINITY, from }: SignalWait): void {
+    if (this.rehearsing || this.now >= deadline) return;
+    const until = Math.min(deadline, this.run.ledger.operation.deadline);
+    const time = new Date(until).toISOString().replace(/\.\d+/, "");
+    this.signallers.add(from?.uid ?? this.uid);
+    this.sleepUntil(until, `${reason}, until ${time}${until < deadline ? ", when the stack times out" : ""}.`);
+  }
+
+  peer(reference: string): Peer | undefined {
+    return findPeer(this.run.ledger, this.record, reference);
   }
 
   async finishBy(deadline: number, work: () => Promise<void> | void): Promise<boolean> {

@@ -9,7 +9,7 @@ import { projectOf } from "./other-stacks.ts";
 import { describePart, Parts } from "./parts.ts";
 import type { Ports } from "./ports.ts";
 import { tell } from "./standing.ts";
-import type { PartRecord, ResourceRecord } from "./state.ts";
+import type { PartRecord, ResourceRecord, Visit } from "./state.ts";
 import type { Index } from "./table.ts";
 
 /** Where a resource's faults are reported. */
@@ -108,11 +108,11 @@ export class Run {
   /** Whether time alone, or a worker, will bring more to do. */
   get isWaiting(): boolean {
     const { parts, visits, now } = this.ledger;
-    // A failing operation waits for work to end, but not for a person.
-    const latest = this.ledger.operation.failure === undefined ? FOR_EVER : Number.MAX_VALUE;
-    return (
-      parts.all().some((part) => part.step) || visits.all().some(({ wakeAt = 0 }) => wakeAt > now && wakeAt <= latest)
-    );
+    // A failing operation waits for work to end, but not for a person or a guest.
+    const isPatient = this.ledger.operation.failure === undefined;
+    const isAsleep = ({ wakeAt = 0, awaitsSignalsOf }: Visit): boolean =>
+      wakeAt > now && (isPatient || (wakeAt !== FOR_EVER && !awaitsSignalsOf));
+    return parts.all().some((part) => part.step) || visits.all().some(isAsleep);
   }
 
   private evicted(part: PartRecord): void {

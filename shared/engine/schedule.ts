@@ -18,6 +18,8 @@ const HISTORY_BUDGET = 20_000;
 const EVENTS_PER_ROUND = 12;
 const EVENTS_PER_BATCH = 8;
 
+/** An execution that another has taken over from lingers no longer than this. */
+const LONGEST_SLEEP_MS = 60 * 60 * 1000;
 const MOST_FAILURES = 10;
 
 /** One round of an operation. A minute or so of trouble with the table, the bucket or the key is waited out. */
@@ -65,12 +67,14 @@ async function round(ports: Ports, cursor: Cursor): Promise<Round> {
 
 function dispatch(ledger: Ledger, claims: ReadonlyMap<string, number>, cursor: Cursor, now: number): Round {
   const due: PartRecord[] = [];
-  let wakeAt = ledger.now + LONGEST_WAIT_MS;
+  // Whatever else ends a wait, such as a signal or a cancel, starts a new execution.
+  const { deadline, stop } = ledger.operation;
+  let wakeAt = stop ? ledger.now + LONGEST_WAIT_MS : Math.min(deadline, ledger.now + LONGEST_SLEEP_MS);
   for (const part of ledger.parts.rows.values()) {
     if (!part.step) continue;
     const at = claims.get(part.step.id) ?? dueAt(ledger, part, part.step, cursor.lastRoundAt);
     if (at <= ledger.now) due.push(part);
-    else wakeAt = Math.min(wakeAt, at);
+    else wakeAt = Math.min(wakeAt, at, ledger.now + LONGEST_WAIT_MS);
   }
   for (const { wakeAt: at = 0 } of ledger.visits.rows.values()) if (at > ledger.now) wakeAt = Math.min(wakeAt, at);
 

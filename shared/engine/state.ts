@@ -143,6 +143,9 @@ export interface ResourceRecord extends Standing {
   /** Its type's own, and the keys of the events that the type has told. */
   readonly memory?: unknown;
   readonly told?: readonly string[];
+  /** The signals that it has kept, by id, and how many it has taken of late. */
+  readonly signals?: ValueMap;
+  readonly signalRate?: { readonly since: number; readonly count: number };
   readonly nestedStackId?: string;
   /** The next update replaces it. */
   readonly unhealthy?: boolean;
@@ -163,6 +166,8 @@ export interface Visit {
   /** It has nothing to do until one of these parts ends its step, or until this time. */
   readonly waitsFor: readonly string[];
   readonly wakeAt?: number;
+  /** Or until one of these resources is sent a signal. */
+  readonly awaitsSignalsOf?: readonly string[];
   /** The parts that it has asked for, and the notes that it has read. */
   readonly parts: readonly string[];
   readonly watches: readonly string[];

@@ -3,6 +3,7 @@ import type { Template } from "../template/blueprint.ts";
 import type { Value, ValueMap } from "../template/value.ts";
 import type { Lookup } from "./lookup.ts";
 import type { Facts, PartKind } from "./part.ts";
+import type { GuestAccess, Peer, Signals, SignalWait } from "./signals.ts";
 
 /** From a resource's properties down to one value: ["networks", 0, "port"]. */
 export type PropertyPath = readonly (string | number)[];
@@ -79,12 +80,16 @@ export interface Context {
   readonly operationId: string;
   /** The time of this round, in milliseconds since 1970. It differs from one replay to the next. */
   readonly now: number;
+  /** When work on the resource began in this operation. */
+  readonly startedAt: number;
   /** Set if the install lets instances be reached through SSM. Offline it is unknown. */
   readonly instanceProfile: string | undefined;
   /** The texts in its stack's secret parameters, and those that have been concealed. */
   readonly secrets: readonly string[];
   /** What it last passed to `remember`. */
   readonly remembered: unknown;
+  /** What its type's `onSignal` has kept, over its whole life. */
+  readonly signals: Signals;
 
   /** Returns once the cloud holds a part that matches the spec, after creating, updating or replacing it if need be. */
   ensure<Spec, Made extends Facts>(kind: PartKind<Spec, Made>, name: string, spec: Spec, options?: EnsureOptions): Made;
@@ -134,6 +139,13 @@ export interface Context {
   nest(nested: Nested): Promise<CompleteStack>;
   /** What its nested stack held before this operation. */
   earlierMembers(): readonly { readonly name: string; readonly reference: Value }[];
+
+  /** Its token and URLs, which are concealed. In a rehearsal they are unknown, unless it had them before. */
+  guestAccess(): Promise<GuestAccess>;
+  /** Waits to be replayed when a signal is kept. It returns only in a rehearsal, or once the deadline has passed. */
+  awaitSignal(wait: SignalWait): void;
+  /** The resource of the root stack for which `get_resource` gives this. */
+  peer(reference: string): Peer | undefined;
 
   warn(code: string, message: string, path?: PropertyPath): void;
   /** An error to throw: the template is wrong. */

@@ -1,6 +1,7 @@
 import type { Value, ValueList, ValueMap } from "../template/value.ts";
 import type { Context, Topic } from "./context.ts";
 import type { Fields, PropertiesOf } from "./schema.ts";
+import type { Arrival, Receipt } from "./signals.ts";
 
 export interface AttributeSchema {
   readonly description: string;
@@ -53,6 +54,8 @@ export interface ResourceType<Schema extends Fields = Fields> {
   describeExternal?(context: Context, id: string, properties: ValueMap): Promise<ValueMap> | ValueMap;
   /** Runs before its parts are deleted, suspended or resumed; `context.purpose` says which. */
   beforeAction?(context: Context, properties: PropertiesOf<Schema>): Promise<void> | void;
+  /** Checks a signal as it arrives, and says what becomes of it. It runs again if another writer came first. */
+  onSignal?(arrival: Arrival, properties: PropertiesOf<Schema>): Receipt;
   /** The properties whose change forces a replacement, where that depends on more than the schema says. */
   replacedBy?(before: PropertiesOf<Schema>, after: PropertiesOf<Schema>): readonly string[];
   /** Attributes that come from its nested stack. Undefined leaves the name to the stored attributes. */

@@ -1,9 +1,10 @@
 import type { Clock } from "../../local/clock.ts";
+import { LONGEST_WAIT_MS } from "../../shared/engine/timing.ts";
 
 /** Time that passes only when something sleeps, and then at once, unless a test holds it still. */
 export class VirtualClock implements Clock {
   private time = Date.now();
-  private isHeld = false;
+  private longestJump = Infinity;
   private readonly sleepers = new Set<{ until: number; wake: () => void }>();
 
   now = () => this.time;
@@ -22,7 +23,7 @@ export class VirtualClock implements Clock {
       const sleeper = { until: this.time + ms, wake };
       signal.addEventListener("abort", abort);
       this.sleepers.add(sleeper);
-      this.advance(this.isHeld ? 0 : ms);
+      this.advance(ms > this.longestJump ? 0 : ms);
     });
   }
 
@@ -33,11 +34,16 @@ export class VirtualClock implements Clock {
 
   /** From now on, only `advance` moves the time. */
   hold(): void {
-    this.isHeld = true;
+    this.longestJump = 0;
+  }
+
+  /** From now on polls take no time, but a longer wait, as for a signal, lasts until it is woken or `advance` ends it. */
+  holdLongWaits(): void {
+    this.longestJump = LONGEST_WAIT_MS;
   }
 
   release(): void {
-    this.isHeld = false;
+    this.longestJump = Infinity;
     this.advance(Math.max(0, ...[...this.sleepers].map(({ until }) => until - this.time)));
   }
 

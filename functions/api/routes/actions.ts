@@ -1,12 +1,11 @@
 import * as z from "zod";
-import { actOnStack, cancelOperation, clearHook, markUnhealthy } from "../../../shared/engine/actions.ts";
+import { actOnStack, cancelOperation, markUnhealthy } from "../../../shared/engine/actions.ts";
 import type { Ports } from "../../../shared/engine/ports.ts";
-import { isMap } from "../../../shared/template/value.ts";
-import { ApiError, badRequest } from "../errors.ts";
+import { badRequest } from "../errors.ts";
 import { addressedRoot } from "../find-stack.ts";
 import { addressedMember } from "../members.ts";
 import type { Reply } from "../reply.ts";
-import { type ProjectRequest, parseBody, readBody } from "../request.ts";
+import { type ProjectRequest, readBody } from "../request.ts";
 import { flag, onlyFields, text } from "../schema.ts";
 
 const ACTIONS = new Map<string, (ports: Ports, rootId: string) => Promise<unknown>>([
@@ -33,18 +32,5 @@ export async function markResource(request: ProjectRequest): Promise<Reply> {
   const { stack, resource } = await addressedMember(request);
   const { mark_unhealthy: unhealthy, resource_status_reason: reason } = readBody(request, healthFields);
   await markUnhealthy(request.ports, stack.id, resource.name, { unhealthy, reason: reason || undefined });
-  return { body: null };
-}
-
-export async function signalResource(request: ProjectRequest): Promise<Reply> {
-  const { stack, resource } = await addressedMember(request);
-  const signal = request.event.body ? parseBody(request) : null;
-  const hook = isMap(signal) ? signal.get("unset_hook") : undefined;
-  if (hook === undefined) {
-    const message = `The resource "${resource.name}" is of the type ${resource.type}, which takes no signal but unset_hook.`;
-    throw new ApiError(400, "ResourceActionNotSupported", message);
-  }
-  if (typeof hook !== "string") throw badRequest('unset_hook must be the name of a hook, such as "pre-create".');
-  await clearHook(request.ports, stack.id, resource.name, hook);
   return { body: null };
 }
