@@ -1301,6 +1301,7 @@ components:
         external_networks: {type: array, items: {type: string}}
         security_groups: {type: object, additionalProperties: {type: string}}
         zones: {type: object, additionalProperties: {type: string}}
+        regions: {type: object, additionalProperties: {type: string}}
         servers: {type: object, additionalProperties: {type: string}}
         volumes: {type: object, additionalProperties: {type: string}}
         snapshots: {type: object, additionalProperties: {type: string}}

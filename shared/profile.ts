@@ -11,6 +11,8 @@ export interface Profile {
   readonly external_networks?: readonly string[];
   readonly security_groups?: Names;
   readonly zones?: Names;
+  /** To an AWS region. */
+  readonly regions?: Names;
   /** These three to the id of one that exists. */
   readonly servers?: Names;
   readonly volumes?: Names;

@@ -13,12 +13,13 @@ export function resolveKey(name: string, from: string): string {
   return origin + posix.join(posix.dirname(from.slice(origin.length)), name);
 }
 
+export interface FoundFile {
+  readonly key: string;
+  readonly content: string | ValueMap;
+}
+
 /** Looks for a file beside the one that names it, then under the name as written. */
-export function findFile(
-  files: Bundle["files"],
-  name: string,
-  from: string,
-): { key: string; content: string | ValueMap } | undefined {
+export function findFile(files: Bundle["files"], name: string, from: string): FoundFile | undefined {
   for (const key of [resolveKey(name, from), name]) {
     const content = files.get(key);
     if (content !== undefined) return { key, content };

@@ -7,6 +7,7 @@ import { evaluatedNames } from "./cloudify/program.ts";
 import * as cloudify from "./cloudify/references.ts";
 import { isCloudify } from "./cloudify/versions.ts";
 import { namesTemplate, registryBase, resolveKey } from "./files.ts";
+import { VERSION_KEYS } from "./heat/all-versions.ts";
 import { candidateKeys } from "./tosca/package.ts";
 import { importedNames, packagedNames } from "./tosca/references.ts";
 
@@ -50,7 +51,7 @@ export function referencedFiles(
     const resolved = resolveKey(name, base);
     if (references.get(resolved)?.role !== "template") references.set(resolved, { key: resolved, role });
   };
-  if (role === "template") searchTemplate(document, typeKeys(document), found);
+  if (role === "template") searchDocument(document, found);
   else searchRegistry(registry, found);
   return [...references.values()];
 }
@@ -72,6 +73,15 @@ function typeKeys(template: ValueMap): readonly string[] {
   return CFN_VERSIONS.some(({ key }) => template.has(key)) ? ["Type", "type"] : ["type"];
 }
 
+/** Whether a text may be a HOT or CFN template, without the cost of parsing it. */
+export function mayBeTemplate(text: string): boolean {
+  return VERSION_KEYS.some((key) => text.includes(key));
+}
+
+function searchDocument(document: Value | undefined, found: Found): void {
+  if (isMap(document)) searchTemplate(document, typeKeys(document), found);
+}
+
 function searchTemplate(value: Value, typeKeys: readonly string[], found: Found): void {
   if (isList(value)) for (const item of value) searchTemplate(item, typeKeys, found);
   if (!isMap(value)) return;
@@ -79,6 +89,9 @@ function searchTemplate(value: Value, typeKeys: readonly string[], found: Found)
     if (typeof item !== "string") searchTemplate(item, typeKeys, found);
     else if (key === "get_file" && value.size === 1) found(item, "data");
     else if (typeKeys.includes(key) && namesTemplate(item)) found(item, "template");
+    else if (key === "TemplateURL") found(item, "template");
+    else if (key === "template" && mayBeTemplate(item))
+      searchDocument(readDocument(item, "", new Problems())?.value, found);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Blueprint, Program, ResourceDefinition } from "../template/bluepri
 import { Problems, Refusal, TemplateError } from "../template/diagnostics.ts";
 import { bindMembers, bindTemplate } from "./bind.ts";
 import { buildFrame, type Frame, type FrameSource } from "./frame.ts";
+import { bindHeld, enforceTimeout } from "./held-template.ts";
 import { addResource, addStack, addVisit } from "./records.ts";
 import type { Run } from "./run.ts";
 import { nestedStackId } from "./stack-id.ts";
@@ -49,8 +50,10 @@ export function openNested(
     throw new TemplateError("LimitExceeded", message);
   }
   const stackId = record.nestedStackId ?? addNestedStack(run, record, name);
+  if ("source" in nested) enforceTimeout(run, record, stackId, nested.timeoutMinutes);
   return open(run, record.properties, stackId, async () => {
     const problems = (run.rehearsal ? parent.problems : new Problems()).within(record.name);
+    if ("source" in nested) return bindHeld(run, { frame: parent, definition, record }, nested, stackId, problems);
     const secret = record.secretProperties;
     const bound =
       "template" in nested

@@ -76,7 +76,9 @@ function dispatch(ledger: Ledger, claims: ReadonlyMap<string, number>, cursor: C
     if (at <= ledger.now) due.push(part);
     else wakeAt = Math.min(wakeAt, at, ledger.now + LONGEST_WAIT_MS);
   }
-  for (const { wakeAt: at = 0 } of ledger.visits.rows.values()) if (at > ledger.now) wakeAt = Math.min(wakeAt, at);
+  for (const visit of ledger.visits.rows.values()) {
+    for (const at of [visit.wakeAt ?? 0, visit.deadline ?? 0]) if (at > ledger.now) wakeAt = Math.min(wakeAt, at);
+  }
 
   const batches = toBatches(ledger.root.id, due);
   const historyEvents = cursor.historyEvents + batches.length * EVENTS_PER_BATCH;

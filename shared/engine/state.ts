@@ -166,6 +166,8 @@ export interface Visit {
   /** It has nothing to do until one of these parts ends its step, or until this time. */
   readonly waitsFor: readonly string[];
   readonly wakeAt?: number;
+  /** When a nested stack runs out of time. Unlike `wakeAt`, it is nothing to wait for. */
+  readonly deadline?: number;
   /** Or until one of these resources is sent a signal. */
   readonly awaitsSignalsOf?: readonly string[];
   /** The parts that it has asked for, and the notes that it has read. */

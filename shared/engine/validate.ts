@@ -58,13 +58,14 @@ function nestedIn(outcome: Ledger, stackId: string, registry: TypeRegistry): Nes
   const records = outcome.resourcesOf(stackId).slice(0, isGroup ? 1 : undefined);
   return records.flatMap(({ name, type, nestedStackId, properties, secretProperties }) => {
     if (nestedStackId === undefined) return [];
+    const file = outcome.stacks.require(nestedStackId).templateFile;
     const resolved = registry.resolve(type, name, new Problems());
     return {
       resource: name,
       type,
       template: typeof resolved === "string" ? undefined : resolved,
       values: maskEntries(new Map([...properties].filter(([, value]) => !holdsUnknown(value))), secretProperties),
-      nested: nestedIn(outcome, nestedStackId, registry.within(type, name)),
+      nested: nestedIn(outcome, nestedStackId, registry.within(type, name, file)),
     };
   });
 }

@@ -1,5 +1,5 @@
 import type { Profile } from "../profile.ts";
-import type { Template } from "../template/blueprint.ts";
+import type { Template, TemplateSource } from "../template/blueprint.ts";
 import type { Value, ValueMap } from "../template/value.ts";
 import type { Lookup } from "./lookup.ts";
 import type { Facts, PartKind } from "./part.ts";
@@ -51,9 +51,21 @@ export interface CompleteStack {
   readonly outputs: readonly { name: string; value: Value; secret: boolean; error?: string }[];
 }
 
+/** A template that a resource has in its properties. */
+export interface HeldTemplate {
+  readonly source: TemplateSource;
+  readonly parameters: ValueMap;
+  /** The properties that these two came from. */
+  readonly sourceFrom: string;
+  readonly parametersFrom: string;
+  readonly timeoutMinutes: number | undefined;
+}
+
 /** What to nest: a template with its parameters, or members that the type made up. */
 export type Nested =
-  { readonly template: Template; readonly parameters: ValueMap } | { readonly members: () => readonly Member[] };
+  | HeldTemplate
+  | { readonly template: Template; readonly parameters: ValueMap }
+  | { readonly members: () => readonly Member[] };
 
 /**
  * What a resource type can do while it is deployed. Its `deploy` function is replayed from the top whenever something

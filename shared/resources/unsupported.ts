@@ -13,7 +13,6 @@ const REASONS: readonly (readonly [RegExp, string])[] = [
   ],
   [/Octavia|LBaaS|LoadBalanc|Neutron::(Pool|PoolMember|HealthMonitor)$/, "Hearth makes no load balancers."],
   [/Swift|S3/, "Hearth makes no buckets."],
-  [/(Heat|CloudFormation)::Stack$/, "To nest a stack, give the template's file name as the type."],
   [/Keystone|IAM|AccessPolicy/, "Users, roles and projects are IAM's business, and Hearth has no rights there."],
   [/Glance/, "Import the image as an AMI, and map its name under images in the profile."],
   [/Nova::Flavor/, "EC2's instance types are fixed. Map the flavor's name under flavors in the profile."],

@@ -119,12 +119,17 @@ export interface OutputDefinition {
 /** Comes before a capability's name if an output has the same one. */
 export const CAPABILITY_PREFIX = "capabilities.";
 
+/** A file's name, or a template's text with the name that it was read by, if that is known. */
+export type TemplateSource = { readonly name: string } | { readonly text: string; readonly name?: string | undefined };
+
 /** What the type names of one stack mean. */
 export interface TypeRegistry {
   /** The name of a built-in type, which may not exist, or a template. Throws TemplateError for a missing file. */
   resolve(type: string, resource: string, problems: Problems): string | Template;
-  /** The registry of the stack nested behind a resource. */
-  within(type: string, resource: string): TypeRegistry;
+  /** A template that a resource has in a property, and not as its type. Throws TemplateError if there is none to read. */
+  read(source: TemplateSource, resource: string, problems: Problems): Template;
+  /** The registry of the stack nested behind a resource. `file` is that of a template which `read` gave. */
+  within(type: string, resource: string, file?: string): TypeRegistry;
   /** Where a resource must pause ("pre-create" to "post-delete"), and what it may not undergo ("update", "replace"). */
   controls(resource: string): { readonly hooks: readonly string[]; readonly restrictedActions: readonly string[] };
 }

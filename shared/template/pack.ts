@@ -1,4 +1,4 @@
-import { evaluatedReferences, type FileReference, referencedFiles } from "../dialects/references.ts";
+import { evaluatedReferences, type FileReference, mayBeTemplate, referencedFiles } from "../dialects/references.ts";
 import { EMPTY_MAP, type ValueMap } from "./value.ts";
 
 export interface WantedFile {
@@ -31,6 +31,8 @@ export async function pack(
       const text = files.get(key) ?? (await read(key, role === "asset" || role === "resource"));
       if (text === undefined) continue;
       files.set(key, text);
+      // The text may be meant for an OS::Heat::Stack, which needs the files that it names.
+      if (role === "data" && mayBeTemplate(text)) queue.push({ key, role: "template" });
       if (role === "data" || role === "asset") continue;
       for (const reference of referencedFiles(text, key, role, templateName)) queue.push(reference);
     }

@@ -29,6 +29,7 @@ const profileFields: z.ZodType<Profile> = onlyFields({
   external_networks: section(z.array(z.string("must be a string."), "must be a list of names.")),
   security_groups: names(/^sg-\w+$/, "a security group id such as sg-0abc"),
   zones: names(/^[a-z][a-z\d-]+$/, "an availability zone such as us-east-1a"),
+  regions: names(/^[a-z][a-z\d-]+$/, "a region such as us-east-1"),
   servers: names(/^i-\w+$/, "an instance id such as i-0abc"),
   volumes: names(/^vol-\w+$/, "a volume id such as vol-0abc"),
   snapshots: names(/^snap-\w+$/, "a snapshot id such as snap-0abc"),

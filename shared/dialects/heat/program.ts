@@ -40,15 +40,19 @@ function declaredValues(environment: Environment, template: Template, problems: 
 
 /** Parses each nested template once, however many stacks use it. */
 function createLibrary(files: Bundle["files"], { defaults }: Environment): Library {
-  const loaded = new Map<string, Template | undefined>();
+  const loaded = new Map<string, { content: string | ValueMap; template: Template | undefined }>();
   return {
     files,
     load(file, content, problems) {
-      if (!loaded.has(file)) {
+      // A text that a template computes may differ from one stack to the next.
+      if (loaded.get(file)?.content !== content) {
         const document = readMapDocument(content, file, "A template", problems);
-        loaded.set(file, document && parseTemplate(document, { file, files }, defaults, problems));
+        loaded.set(file, {
+          content,
+          template: document && parseTemplate(document, { file, files }, defaults, problems),
+        });
       }
-      return loaded.get(file);
+      return loaded.get(file)?.template;
     },
   };
 }

@@ -1,13 +1,14 @@
 import { LIMITS } from "../../limits.ts";
-import type { Template, TypeRegistry } from "../../template/blueprint.ts";
+import type { Template, TemplateSource, TypeRegistry } from "../../template/blueprint.ts";
 import type { Bundle } from "../../template/bundle.ts";
 import { type Problems, TemplateError } from "../../template/diagnostics.ts";
 import type { Pattern } from "../../template/pattern.ts";
 import { compareText } from "../../template/text.ts";
 import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../template/value.ts";
-import { findFile, missingFile, namesTemplate } from "../files.ts";
+import { type FoundFile, findFile, missingFile, namesTemplate } from "../files.ts";
 import { HEAT_TYPES, IBM_TYPES } from "./heat-types.ts";
 import { isNamePattern, namePattern } from "./name-pattern.ts";
+import { locateSource } from "./template-source.ts";
 
 /** The template files of a bundle. */
 export interface Library {
@@ -86,14 +87,17 @@ class Registry implements TypeRegistry {
     if (!namesTemplate(target)) return target;
     const found = this.locate(type, target);
     if (!found) throw missingFile(library.files, target, problems);
-    const template = library.load(found.key, found.content, problems);
-    if (!template) throw new TemplateError("InvalidTemplate", `The file "${target}" cannot be read as a template.`);
-    return template;
+    return this.load(found, target, problems);
   }
 
-  within(type: string, resource: string): TypeRegistry {
+  read(source: TemplateSource, resource: string, problems: Problems): Template {
+    const found = locateSource(source, this.common.library.files, { file: this.file, resource }, problems);
+    return this.load(found, found.key, problems);
+  }
+
+  within(type: string, resource: string, readFile?: string): TypeRegistry {
     const { target, entry } = this.follow(type, resource);
-    const file = namesTemplate(target) ? this.locate(type, target)?.key : undefined;
+    const file = namesTemplate(target) ? this.locate(type, target)?.key : readFile;
     const spent = file !== undefined && entry !== undefined ? new Set([...this.spent, entry]) : this.spent;
     const resources = new Map(this.levelsFor(resource).flatMap((level) => [...level]));
     return new Registry(this.common, resources, spent, file ?? this.file);
@@ -107,8 +111,14 @@ class Registry implements TypeRegistry {
     return { hooks: gather("hooks"), restrictedActions: gather("restricted_actions") };
   }
 
+  private load({ key, content }: FoundFile, name: string, problems: Problems): Template {
+    const template = this.common.library.load(key, content, problems);
+    if (!template) throw new TemplateError("InvalidTemplate", `The file "${name}" cannot be read as a template.`);
+    return template;
+  }
+
   /** A name that a template wrote starts from that template. One from the registry is a key already. */
-  private locate(type: string, target: string): ReturnType<typeof findFile> {
+  private locate(type: string, target: string): FoundFile | undefined {
     return findFile(this.common.library.files, target, target === type ? this.file : "");
   }
 

@@ -8,6 +8,9 @@ import { hint } from "../shape.ts";
 export function registryOf(nodeType: string): TypeRegistry {
   const registry: TypeRegistry = {
     resolve: () => nodeType,
+    read() {
+      throw new Error("No node holds a template.");
+    },
     within: () => registry,
     controls: () => ({ hooks: [], restrictedActions: [] }),
   };

@@ -3,7 +3,7 @@ import { selectPath } from "../../template/path.ts";
 import { toText } from "../../template/text.ts";
 import { holdsUnknown, isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import { EMPTY_MAP, isList, isMap, kindOf, type Value, type ValueList } from "../../template/value.ts";
-import type { Context } from "../context.ts";
+import type { CompleteStack, Context } from "../context.ts";
 import { convertTo } from "../parse-properties.ts";
 import type { Deployed, ResourceType } from "../resource-type.ts";
 import { anything, type Property } from "../schema.ts";
@@ -59,10 +59,15 @@ async function deploy(
       throw context.invalid("WrongType", `Property "${name}" must be ${wanted}, not ${describe(given)}.`, [name]);
     parameters.set(name, value);
   }
-  const { id, name, outputs } = await context.nest({ template, parameters });
+  const stack = await context.nest({ template, parameters });
+  const { id, outputs } = stack;
   const chosen = outputs.find((output) => output.name === ID_OUTPUT && !output.error);
   if (chosen) return { id, reference: chosen.value, secretReference: chosen.secret };
-  return { id, reference: `arn:openstack:heat::${context.project}:stacks/${encodeURIComponent(name)}/${id}` };
+  return { id, reference: stackArn(context, stack) };
+}
+
+export function stackArn({ project }: Context, { id, name }: CompleteStack): string {
+  return `arn:openstack:heat::${project}:stacks/${encodeURIComponent(name)}/${id}`;
 }
 
 /** How a property reaches a parameter. An explicit null gives the empty value, not the default. */

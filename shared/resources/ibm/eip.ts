@@ -1,23 +1,16 @@
-import { UNKNOWN } from "../../template/unknown.ts";
 import { toValueMap, type ValueMap } from "../../template/value.ts";
 import { adapt } from "../adapt.ts";
 import type { Context } from "../context.ts";
 import { addressLookup } from "../ec2/lookups/address.ts";
+import { regionLookup } from "../ec2/lookups/region.ts";
 import { findServerNic } from "../ec2/plug.ts";
 import { type Exposure, SERVER_OF_NIC } from "../ec2/topics.ts";
-import type { Lookup } from "../lookup.ts";
 import { floatingIp, makeFloatingIp } from "../neutron/floating-ip.ts";
 import { floatingIpAssociation } from "../neutron/floating-ip-association.ts";
 import { string } from "../schema.ts";
 import { extend, leaveOut, tagging } from "./extend.ts";
 
 const instance_id = string("The server that it leads to, in place of a port.", { onChange: "update" });
-
-const regionLookup: Lookup<string> = {
-  name: "region",
-  ask: async (_nothing, { cloud }) => cloud.region,
-  assume: () => UNKNOWN,
-};
 
 const anyAddress = {
   ...floatingIp,

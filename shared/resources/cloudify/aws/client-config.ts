@@ -1,8 +1,8 @@
 import { MASK } from "../../../template/mask.ts";
 import { isUnknown } from "../../../template/unknown.ts";
 import { isMap, isTruthy } from "../../../template/value.ts";
+import { regionLookup } from "../../ec2/lookups/region.ts";
 import type { Turn } from "../task.ts";
-import { regionLookup } from "./lookups.ts";
 
 const PATH = ["properties", "client_config"];
 

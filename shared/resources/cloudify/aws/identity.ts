@@ -1,8 +1,9 @@
 import type { Kind } from "../../../cloud/listings.ts";
 import { isUnknown, UNKNOWN } from "../../../template/unknown.ts";
 import { isList, isMap, type Plain, toValue, type Value } from "../../../template/value.ts";
+import { regionLookup } from "../../ec2/lookups/region.ts";
 import type { NodeInstance, Task, Turn } from "../task.ts";
-import { accountLookup, existingLookup, regionLookup } from "./lookups.ts";
+import { accountLookup, existingLookup } from "./lookups.ts";
 import { CONFIG, isExternal, operation } from "./operation.ts";
 
 /** By the end of the node type's name: what EC2 lists it as, what its ARN calls it, and what a message does. */

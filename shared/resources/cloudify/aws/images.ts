@@ -5,11 +5,11 @@ import { holdsUnknown, isUnknown, UNKNOWN } from "../../../template/unknown.ts";
 import { toValue } from "../../../template/value.ts";
 import { imageLookup } from "../../ec2/lookups/image.ts";
 import { profileLine } from "../../ec2/lookups/not-found.ts";
+import { regionLookup } from "../../ec2/lookups/region.ts";
 import type { Lookup } from "../../lookup.ts";
 import { list, record, string } from "../../schema.ts";
 import type { Task, Turn } from "../task.ts";
 import { arn, givenId } from "./identity.ts";
-import { regionLookup } from "./lookups.ts";
 import { ANY_CALL, CONFIG, isExternal, operation, parametersOf, setAll } from "./operation.ts";
 
 const texts = list("Any of these.", string("One."));

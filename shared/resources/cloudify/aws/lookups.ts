@@ -5,13 +5,6 @@ import { UNKNOWN } from "../../../template/unknown.ts";
 import { findHomeVpc } from "../../ec2/lookups/home-vpc.ts";
 import type { Lookup } from "../../lookup.ts";
 
-/** It takes no argument. */
-export const regionLookup: Lookup<string> = {
-  name: "region",
-  ask: async (_nothing, { cloud }) => cloud.region,
-  assume: () => UNKNOWN,
-};
-
 /** The account's id, or an empty string if it has no VPC to read that from. The argument only tells askings apart. */
 export const accountLookup: Lookup<string> = {
   name: "account",
