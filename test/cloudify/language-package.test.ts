@@ -57,6 +57,16 @@ outputs: {word: {value: {get_input: word}}, port: {value: {get_input: port}}}`);
   expect(blueprint.outputs.map(({ secret }) => secret)).toEqual([true, false]);
 });
 
+test("an answer is a credential if its question asks for one", () => {
+  const { hidden, resource } = lowered(`${BAG}inputs: {enable: {default: swordfish}, sure: {default: confirm}}
+node_templates:
+  written: {type: Bag, properties: {a: [{question: "assword:", answer: opensesame}]}}
+  given: {type: Bag, properties: {a: [{question: "Enter PIN", answer: {get_input: enable}}]}}
+  open: {type: Bag, properties: {a: [{question: "Keep pinging?", answer: {get_input: sure}}]}}`);
+  expect(hidden).toEqual(["enable"]);
+  expect(["written", "given", "open"].map((name) => resource(name).secretProperties.length)).toEqual([1, 1, 0]);
+});
+
 const CLIENT = `node_types: {Client: {derived_from: cloudify.nodes.Root, properties: {client_config: {}, password: {default: ""}}}}
 node_templates:
   n:

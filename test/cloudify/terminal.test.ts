@@ -52,6 +52,7 @@ test("installs, retries, updates and uninstalls a device, and keeps its secrets"
   expect(shown).toContain("is ****** ******");
   expect(shown).toContain("The device answered line 1 of calls[0] with an error.");
   expect(shown).not.toContain(auth.password);
+  expect(shown).not.toContain(ENABLE_SECRET);
 
   device.heard.length = 0;
   expect((await world.update("net", blueprint([30]), { files })).outputs.vlans).toBe("vlan 30");

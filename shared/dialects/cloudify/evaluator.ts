@@ -8,7 +8,7 @@ import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import { asMap, EMPTY_MAP, isList, isMap, type Value, type ValueList, type ValueMap } from "../../template/value.ts";
 import { field, fields, hint } from "../shape.ts";
 import { functionOf, isCall } from "./calls.ts";
-import { isClientConfig, isCloudKey, isCredentialKey, spellsOut, withoutCloudKeys } from "./credentials.ts";
+import { isClientConfig, isCloudKey, isCredentialKey, roleOf, spellsOut, withoutCloudKeys } from "./credentials.ts";
 import { callFunction } from "./functions.ts";
 import { holdsLate, lateCall, refuseLate, SELECT } from "./late.ts";
 import type { Node, Relationship } from "./nodes.ts";
@@ -118,7 +118,7 @@ export class Evaluator {
     const name = functionOf(value);
     if (!name) {
       refuseLate(new Map(Array.from(value.keys(), (key) => [key, null])));
-      return this.entries(fields({ value, at }), place);
+      return new Map(fields({ value, at }).map(([key, item]) => [key, this.entry(roleOf(key, value), item, place)]));
     }
     const argument = this.value(field({ value, at }, name), place);
     const result = callFunction(name, argument, { evaluator: this, place, at });

@@ -2,7 +2,7 @@ import { MASK } from "../../template/mask.ts";
 import { isList, isMap, type Value, type ValueMap } from "../../template/value.ts";
 import { holdsPrivateKey } from "../tosca/redaction.ts";
 import { isCall } from "./calls.ts";
-import { isCredentialKey, spellsOut } from "./credentials.ts";
+import { isCredentialKey, roleOf, spellsOut } from "./credentials.ts";
 import { NAMESPACE_MARK } from "./imports.ts";
 
 /** The keys of a definition that say nothing of its value. */
@@ -32,7 +32,7 @@ export function redactCredentials(
       if (isCall(map)) return [key, redact(item, path, isCredential && !key.startsWith("get_"))];
       const isDefault = key === "default" && path.length === 2 && path[0] === "inputs" && inputs.has(path[1]);
       // The entries of a section are named by their author, as a node called "token" is.
-      const isNamedSo = isCredentialKey(key) && (path.length !== 1 || path[0] === "inputs");
+      const isNamedSo = isCredentialKey(roleOf(key, map)) && (path.length !== 1 || path[0] === "inputs");
       return [
         key,
         redact(item, [...path, key], isDefault || isNamedSo || (isCredential && !SCHEMA_KEYS.includes(key))),
