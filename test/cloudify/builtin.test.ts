@@ -45,7 +45,7 @@ describe.runIf(upstream)("beside Cloudify's own definitions", () => {
   const RUN =
     /\.(lifecycle|relationship_lifecycle)\.(((pre|post)?(create|configure|start|stop|delete))|establish|unlink)$/;
   const MANAGER_SCRIPTS = /^cloudify\.\w+\.(FileSystem|file_system_\w+) \w*interfaces /;
-  const TOP_LEVEL = /^cloudify\.datatypes\.top_level\.|^\S+(Proxy|RSAKey|\.File) .* optional$/;
+  const TOP_LEVEL = /^cloudify\.datatypes\.top_level\.|^\S+(Proxy|Component|SharedResource|RSAKey|\.File) .* optional$/;
   const FILES = { [TYPES]: "types.yaml", [UTILITIES]: "utilities-plugin.yaml", [AWS]: "aws-plugin.yaml" };
 
   /** One line for each thing that decides whether a blueprint is valid, or what it runs. */
@@ -88,6 +88,7 @@ describe.runIf(upstream)("beside Cloudify's own definitions", () => {
       [...from].filter((line) => !other.has(line) && !MANAGER_SCRIPTS.test(line));
     // These may be written at the top level instead, so the data type cannot require them.
     expect(only(theirs, ours)).toEqual([
+      "cloudify.datatypes.SharedResourceDeployment id string required",
       "cloudify.datatypes.Node id string required",
       "cloudify.datatypes.NodeInstanceProxy node_instance cloudify.datatypes.NodeInstance required",
       "cloudify.datatypes.File resource_path string required",
@@ -97,6 +98,7 @@ describe.runIf(upstream)("beside Cloudify's own definitions", () => {
     ]);
     expect(only(ours, theirs).filter((line) => !TOP_LEVEL.test(line))).toEqual([
       "cloudify.datatypes.AgentConfig host_key string optional",
+      "cloudify.datatypes.SharedResourceDeployment id string optional",
       "cloudify.datatypes.Node id string optional",
       "cloudify.datatypes.terminal_auth host_key string optional",
     ]);

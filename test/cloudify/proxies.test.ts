@@ -92,7 +92,7 @@ test("every kind of proxy attaches to a HOT stack, holds it, and leaves it in pl
         type: "cloudify.nodes.NodeInstanceProxy",
         properties: { ...external, node_instance: { node: { id: "port" } } },
       },
-      shared: node("SharedResource", { deployment: { id: "base" } }),
+      shared: { type: "cloudify.nodes.SharedResource", properties: { deployment: { id: "base" } } },
     },
     {
       flat: get("flat", "NodeInstanceProxy", "port", "value"),
@@ -141,7 +141,7 @@ test("Components take numbered names and give capabilities, and a child in use k
   const known = { id: "app", external_resource: true };
   const parent = blueprint(
     {
-      first: node("Component", { blueprint: source, deployment }),
+      first: { type: "cloudify.nodes.Component", properties: { blueprint: source, deployment } },
       second: node("ServiceComponent", { blueprint: known, deployment }, {}, after("first")),
       third: node("NodeInstanceProxy", {
         blueprint: source,
@@ -280,6 +280,7 @@ test("what cannot work is refused up front, and what is not used is named", asyn
     [node("SharedResource", { deployment: { id: "gone" } }), /no stack named "gone"/],
     [node("NodeInstanceProxy", { deployment: base, node_instance: { node: { id: "prot" } } }), /has no node "prot"/],
     [node("NodeInstanceProxy", { deployment: base }), /needs node_instance.node.id/],
+    [node("SharedResource", {}), /needs deployment.id/],
     [deploying("DeploymentProxy", good, { client: { host: "manager.example" } }), /another Cloudify manager/],
     [deploying("DeploymentProxy", good, {}, running("start")), /workflow "scale"/],
     [deploying("DeploymentProxy", good, {}, running("stop")), /workflow "scale"/],

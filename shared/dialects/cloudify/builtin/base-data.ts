@@ -14,6 +14,13 @@ export const baseDataTypes = (): Section =>
       "external_resource:boolean id:string? inputs:dict logs:boolean? auto_inc_suffix:boolean? labels:list?",
       { external_resource: false, inputs: {} },
     ),
+    // The same for the top level, where a default would hide what resource_config says.
+    "top_level.Blueprint": dataType(
+      "external_resource:boolean? id:string? main_file_name:string? blueprint_archive:string? labels:list?",
+    ),
+    "top_level.ComponentDeployment": dataType(
+      "external_resource:boolean? id:string? inputs:dict? logs:boolean? auto_inc_suffix:boolean? labels:list?",
+    ),
     Component: dataType(
       `blueprint:${DATA}.Blueprint deployment:${DATA}.ComponentDeployment executions_start_args:dict`,
       {
@@ -22,6 +29,7 @@ export const baseDataTypes = (): Section =>
     ),
     RemoteCloudifyManagerClient: dataType(`host:string? port:integer? protocol:string? api_version:string? headers:dict?
     query_params:dict? cert:string? trust_all:boolean? username:string? password:string? token:string? tenant:string?`),
-    SharedResourceDeployment: dataType("id:string"),
+    // It may be given at the top level instead, so it is resourceConfig() that requires it.
+    SharedResourceDeployment: dataType("id:string?"),
     SharedResource: dataType(`deployment:${DATA}.SharedResourceDeployment`),
   });

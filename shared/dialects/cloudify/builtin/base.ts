@@ -21,12 +21,14 @@ const TASKS = "cfy_extensions.cloudify_types";
 const SOFTWARE = "cloudify.nodes.SoftwareComponent";
 const DEPENDS_ON = "cloudify.relationships.depends_on";
 const CLIENT = `client:${DATA}.RemoteCloudifyManagerClient`;
+const COMPONENT_TOP_LEVEL = `blueprint:${DATA}.top_level.Blueprint? deployment:${DATA}.top_level.ComponentDeployment?
+  executions_start_args:dict?`;
 
 const idle = (names: string): Section => each(names, () => ({}));
 
-const uploading = (config: string): Section =>
+const uploading = (config: string, topLevel = ""): Section =>
   fields(
-    `resource_config:${DATA}.${config} ${CLIENT} plugins:dict secrets:dict`,
+    `resource_config:${DATA}.${config} ${CLIENT} plugins:dict secrets:dict ${topLevel}`,
     idle("resource_config client plugins secrets"),
   );
 
@@ -75,7 +77,7 @@ const nodeTypes = (): Section => ({
     fields("partition_type:integer fs_type:string fs_mount_path:string", { partition_type: 83 }),
     operations(`${TASKS}.file_system`, "configure=mkfs"),
   ),
-  Component: nodeType(ROOT, uploading("Component"), {
+  Component: nodeType(ROOT, uploading("Component", COMPONENT_TOP_LEVEL), {
     ...operations(`${TASKS}.component`, "create=upload_blueprint configure=create delete"),
     ...operations(
       `${TASKS}.component`,
@@ -91,7 +93,10 @@ const nodeTypes = (): Section => ({
   ServiceComponent: nodeType("cloudify.nodes.Component"),
   SharedResource: nodeType(
     ROOT,
-    fields(`resource_config:${DATA}.SharedResource ${CLIENT}`, idle("resource_config client")),
+    fields(
+      `resource_config:${DATA}.SharedResource deployment:${DATA}.SharedResourceDeployment? ${CLIENT}`,
+      idle("resource_config client"),
+    ),
     operations(`${TASKS}.shared_resource`, "create=connect_deployment delete=disconnect_deployment"),
   ),
   Blueprint: nodeType(ROOT, uploading("Blueprint"), operations(`${TASKS}.blueprint`, "create=upload delete")),

@@ -23,11 +23,8 @@ export const utilitiesDataTypes = (): Section =>
   prefixed(`${DATA}.`, {
     Deployment: dataType(DEPLOYMENT, { external_resource: false, inputs: {}, all_outputs: true }),
     "top_level.Deployment": dataType(DEPLOYMENT),
-    "top_level.Blueprint": dataType(
-      "external_resource:boolean? id:string? main_file_name:string? blueprint_archive:string? labels:list?",
-    ),
     "top_level.NodeInstance": dataType("node:dict? id:string?"),
-    // It may be given at the top level instead, so it is the task that requires it.
+    // It may be given at the top level instead, so it is resourceConfig() that requires it.
     Node: dataType("id:string?"),
     NodeInstance: dataType(`node:${DATA}.Node? id:string?`),
     DeploymentProxy: dataType(PROXY, PROXY_DEFAULTS),

@@ -46,8 +46,6 @@ export async function capabilities(turn: Turn, stack: string): Promise<Taken> {
 /** The runtime properties of a node's instances, by id. In another dialect, a resource's attributes by its name. */
 export async function nodeInstances({ context }: Turn, config: Config, stack: string): Promise<Taken> {
   const [node, id] = [config.text("node_instance", "node", "id"), config.text("node_instance", "id")];
-  if (node === undefined && id === undefined)
-    throw context.invalid("MissingProperty", "It needs node_instance.node.id, under resource_config or as a property.");
   const found = await readStack(context, stack, `instances of ${node}`, ({ resources }) => ({
     names: resources.map(({ name }) => name),
     nodes: resources
