@@ -6,7 +6,7 @@ import type { Project } from "./project.ts";
 /** What a part made, as far as resource types need to know. */
 export interface Facts {
   readonly id: string;
-  /** It records only a try that never reached the other end. */
+  /** It records only a try that did nothing at the other end. */
   readonly missed?: boolean;
 }
 

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { placeProgram } from "../../shared/resources/cloudify/files/programs.ts";
 import { startSshServer } from "../support/ssh-server.ts";
 import { startWorld } from "../support/world.ts";
-import { allAnswers, blueprintOf } from "./hosts.ts";
+import { allAnswers, blueprintOf, lifecycle } from "./hosts.ts";
 
 const OWNER = `${userInfo().uid}:${userInfo().gid}`;
 const ODD_NAME = `-it's $(touch x) "é" *`;
@@ -83,12 +83,19 @@ test("refuses up front a file in no Compute, a missing one, a bad mode and two a
     loose: file({}, []),
     missing: file({ resource_path: "absent.txt" }),
     octal: file({ mode: 0o755 }),
+    open: file({ mode: 0o777 }),
     one: file({}),
     two: file({}),
   });
   const { status, text } = await world.call("POST", "/stacks", { stack_name: "app", template, files });
   expect(status).toBe(400);
-  for (const message of ["in no Compute", "absent.txt", "without a leading 0", "both ask for the path plain"])
+  for (const message of [
+    "in no Compute",
+    "absent.txt",
+    "without a leading 0",
+    "is 511, as 0777",
+    "both ask for the path plain",
+  ])
     expect(text).toContain(message);
   expect(onHost()).toEqual({});
 });
@@ -121,4 +128,20 @@ test("a host that was rebuilt is refused until its new key is given", async () =
   expect(readdirSync(rebuilt.home)).toEqual(["plain"]);
   expect((await world.remove("app")).stack_status).toBe("DELETE_COMPLETE");
   expect(readdirSync(rebuilt.home)).toEqual([]);
+});
+
+test("max_retries counts a denied login and a host that is down", async () => {
+  const { world, ssh, onHost, blueprint } = await rig();
+  const interfaces = lifecycle({ create: { max_retries: 1 }, delete: { max_retries: 0 } });
+  const template = blueprint({ plain: { ...file({}), interfaces } });
+  const wrong = structuredClone(template);
+  wrong.node_templates.server.properties.agent_config.user = "stranger";
+  expect((await world.create("app", wrong, { files })).stack_status_reason).toContain(
+    "create failed after 2 tries: The host does not accept the login",
+  );
+  await world.update("app", template, { files });
+  expect(Object.keys(onHost())).toEqual(["plain"]);
+  await ssh.close();
+  expect((await world.remove("app")).stack_status_reason).toMatch(/delete failed: The host/);
+  expect((await world.remove("app")).stack_status).toBe("DELETE_COMPLETE");
 });

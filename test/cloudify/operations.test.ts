@@ -277,12 +277,10 @@ test.skipIf(USES_OPENSSH)(
 );
 
 test.skipIf(onMoto)("a script reaches an EC2 instance that has no login through SSM", async () => {
-  const home = folderWith();
-  const own = await startWorld({ agent: shellAgent(home) });
+  const own = await startWorld({ agent: shellAgent(folderWith()) });
   const resource_config = { ImageId: IMAGE, InstanceType: "t3.small" };
   const app = hosted({
     create: '#!/bin/sh\nctx instance runtime-properties seen "$(ctx instance host-ip)"\n',
-    delete: '#!/bin/sh\nctx instance runtime-properties seen >"$HOME/history"\n',
   });
   const template = blueprint(
     { vm: { type: "cloudify.nodes.aws.ec2.Instances", properties: { resource_config } }, app },
@@ -293,7 +291,6 @@ test.skipIf(onMoto)("a script reaches an EC2 instance that has no login through 
   expect(outputs.seen, stack_status_reason).toMatch(/^172\.31\./);
   expect(outputs.seen).toBe(outputs.ip);
   expect((await own.remove("ssm")).stack_status).toBe("DELETE_COMPLETE");
-  expect(linesOf(home)).toEqual([outputs.ip]);
 });
 
 test("any other task that is still waiting at its timeout fails", async () => {

@@ -1,12 +1,13 @@
 import type { SshConnection } from "../../hosts/hosts.ts";
 import type { Connection } from "../../hosts/job.ts";
-import { pinnedKey } from "../../hosts/pin.ts";
+import { keyIfPinned, pinnedKey } from "../../hosts/pin.ts";
 import { toText } from "../../template/text.ts";
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import { asMap, isTruthy, type Value } from "../../template/value.ts";
 import { readKey } from "./keys/secret.ts";
+import { type LoginSpec, loginPart } from "./login-part.ts";
 import { labelOf } from "./node-schema.ts";
-import type { NodeInstance, Turn } from "./task.ts";
+import { type NodeInstance, Recoverable, type Turn } from "./task.ts";
 
 const SSH_PORT = 22;
 
@@ -73,27 +74,47 @@ export async function connectOverSsh(
   const port = isUnknown(login.port) ? SSH_PORT : Number(textOf(login.port) ?? SSH_PORT);
   if (!Number.isInteger(port) || port < 1 || port > 65535) throw lacks("a port from 1 to 65535");
   const key = named && (await readKey(context, named));
-  const hostKey = textOf(login.hostKey) ?? pinnedKey(context, { address, port, machine: machineFor(turn) });
   const names = {
-    user: `the user in ${source}`,
+    user: `the user in ${section}`,
     password: "the password",
     key: "the key",
     hostKey: `host_key in ${section}`,
   };
-  return { via: "ssh", address, port, user, password, key, hostKey, names };
+  const connection = { via: "ssh", address, port, user, password, key, names } as const;
+  const pin = { address, port, machine: machineFor(turn) };
+  const given = textOf(login.hostKey);
+  // A failed login must not cost a try that has run already, or that would run again.
+  const isCounted = turn.limitsRetries && !mayBeBooting(turn) && !context.partsMade().includes(turn.key);
+  const seen = isCounted ? tryLogin(turn, { ...connection, hostKey: given ?? keyIfPinned(context, pin) }) : undefined;
+  return { ...connection, hostKey: given ?? pinnedKey(context, { ...pin, ...(seen && { seen }) }) };
+}
+
+/** Makes a host that is down, or denies the login, cost a try. Otherwise it is waited for. Returns the host's key. */
+function tryLogin({ context, key }: Turn, spec: LoginSpec): string | undefined {
+  const { hostKey, setback } = context.ensure(loginPart, `${key} login`, spec, { once: true });
+  if (setback) throw new Recoverable(setback);
+  return hostKey;
+}
+
+function mayBeBooting(turn: Turn): boolean {
+  return computesOf(turn).some(({ runtime }) => runtime.has("aws_resource_id"));
 }
 
 export function noHost(operation: string): string {
   return `${labelOf(operation)} has no host to run on, and Hearth has no manager that could run it. Put the node in a Compute with cloudify.relationships.contained_in, or use fabric with fabric_env.`;
 }
 
-/** A new machine at an old address has a new key. A node that is in no Compute often reaches one that it depends on. */
-export function machineFor({ host, relations }: Turn): string {
-  const computes = relations
-    .map(({ target }) => target)
-    .filter(({ types }) => types.includes("cloudify.nodes.Compute"));
-  const hosts = host ? [host] : computes;
-  return hosts.map((one) => textOf(one.runtime.get("aws_resource_id")) ?? one.id).join(" ");
+/** A new machine at an old address has a new key. */
+export function machineFor(turn: Turn): string {
+  return computesOf(turn)
+    .map((one) => textOf(one.runtime.get("aws_resource_id")) ?? one.id)
+    .join(" ");
+}
+
+/** A node that is in no Compute often reaches one that it depends on. */
+function computesOf({ host, relations }: Turn): NodeInstance[] {
+  if (host) return [host];
+  return relations.map(({ target }) => target).filter(({ types }) => types.includes("cloudify.nodes.Compute"));
 }
 
 export function textOf(value: Value = null): string | undefined {

@@ -5,6 +5,7 @@ import { lackingAwsTask } from "./aws/lacking.ts";
 import { configuration } from "./configuration/index.ts";
 import { files } from "./files/index.ts";
 import { keys } from "./keys/index.ts";
+import { loginPart } from "./login-part.ts";
 import { labelOf, type NodeOperation } from "./node-schema.ts";
 import { proxies } from "./proxies/index.ts";
 import { rest } from "./rest/index.ts";
@@ -18,7 +19,7 @@ export const TASKS: ReadonlyMap<string, Task> = new Map(
   PLUGINS.flatMap(({ tasks }) => tasks.flatMap((task) => task.names.map((name) => [name, task] as const))),
 );
 
-export const CLOUDIFY_PARTS: readonly PartKind[] = PLUGINS.flatMap(({ parts }) => parts);
+export const CLOUDIFY_PARTS: readonly PartKind[] = [loginPart, ...PLUGINS.flatMap(({ parts }) => parts)];
 
 export function taskOf(context: Context, { name, task }: NodeOperation): Task {
   const found = TASKS.get(task) ?? lackingAwsTask(task);

@@ -51,6 +51,8 @@ export interface Turn {
   readonly inputs: ValueMap;
   readonly executor: "central_deployment_agent" | "host_agent" | undefined;
   readonly timeoutSeconds: number | undefined;
+  /** Whether the blueprint gives the operation a `max_retries`. */
+  readonly limitsRetries: boolean;
   /** The instance that the operation belongs to. For a relationship's, that is its source or its target. */
   readonly self: NodeInstance;
   /** The relationship that the operation belongs to. */

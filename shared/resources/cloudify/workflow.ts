@@ -91,6 +91,7 @@ export class Workflows {
       inputs,
       executor: operation.executor,
       timeoutSeconds: operation.timeout,
+      limitsRetries: operation.max_retries !== undefined,
       self,
       relation,
       relations,

@@ -24,6 +24,9 @@ const CONFIG = {
 };
 const FIELDS = { resource_config: record("A file, and where it goes.", CONFIG, { required: true }) };
 
+/** The common modes, as YAML reads them if they are written with a leading 0. */
+const MISREAD_MODES = [0o400, 0o440, 0o500, 0o550, 0o555, 0o640, 0o644, 0o660, 0o664, 0o770, 0o777].map(String);
+
 type Config = PropertiesOf<typeof CONFIG>;
 
 export const createFile: Task = {
@@ -99,12 +102,16 @@ function contentOf(
   return source;
 }
 
-/** YAML turns 0644 into 420 before Hearth sees it, and only the odd permissions give that away. */
+/** YAML turns 0644 into 420 before Hearth sees it, so only the number can give that away. */
 function modeOf(context: Context, digits: string): string {
   if (isUnknown(digits)) return digits;
   const advice = "Write it without a leading 0, as in 644: YAML reads 0644 as 420.";
   if (!/^0?[0-7]{1,4}$/.test(digits)) {
     throw context.invalid("InvalidProperty", `resource_config.mode must be at most four digits from 0 to 7. ${advice}`);
+  }
+  if (MISREAD_MODES.includes(digits)) {
+    const written = `0${Number(digits).toString(8)}`;
+    throw context.invalid("InvalidProperty", `resource_config.mode is ${digits}, as ${written} would be. ${advice}`);
   }
   const bits = Number.parseInt(digits, 8);
   if (((bits >> 3) | bits) & ~(bits >> 6) & 0o7) {
