@@ -7,6 +7,7 @@ import { packFromDisk } from "../../cli/packer.ts";
 import { referencedFiles } from "../../shared/dialects/references.ts";
 import { mutations } from "../support/history.ts";
 import { startWorld, type World } from "../support/world.ts";
+import { playGuests } from "./guests.ts";
 
 interface Entry {
   path: string;
@@ -90,19 +91,23 @@ async function requestFor({ path, environment, parameters }: Entry) {
 describe.skipIf(!index)("the corpus", () => {
   const deployed: string[] = [];
 
-  test.for(entries)(
-    "$path is refused up front, or deploys, updates without a change and deletes",
-    async (entry, { skip }) => {
+  test.for(entries.map((entry) => [entry.path, entry] as const))(
+    "%s is refused up front, or deploys, updates without a change and deletes",
+    async ([, entry], { skip }) => {
       const world = await startWorld();
       await furnish(world, entry);
+      world.clock.holdLongWaits();
       const before = await world.leftovers();
       const request = await requestFor(entry);
       const reply = await world.call("POST", "/stacks", { stack_name: "corpus", ...request });
       if (reply.status === 400) {
         expect(mutations(world)).toEqual([]);
-        skip(reply.json.error.message.split("\n")[0]);
+        skip(reply.json.error.message);
       }
-      expect((await world.settle("corpus")).stack_status_reason).toBe("Stack CREATE completed successfully");
+      const path = `/stacks/corpus/${reply.json.stack.id}`;
+      const created = await playGuests(world, path);
+      expect(created.stack_status_reason).toBe("Stack CREATE completed successfully");
+      expect(created.outputs.filter((output) => output.output_error)).toEqual([]);
       const calls = mutations(world).length;
       expect((await world.update("corpus", request.template, request)).stack_status_reason).toMatch(/successfully/);
       expect(mutations(world).slice(calls)).toEqual([]);
