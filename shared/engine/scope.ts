@@ -101,7 +101,8 @@ class StackScope implements Scope {
     if (nested !== undefined) return nested;
     if (record.secretAttributes.includes(name)) this.readSecret = true;
     const fallback = name === "show" && !type.cloudFree ? record.attributes : null;
-    return selectPath(record.attributes.get(name) ?? fallback, path) ?? null;
+    const steps = type.attributePath?.(name, path, record) ?? path;
+    return selectPath(record.attributes.get(name) ?? fallback, steps) ?? null;
   }
 
   private nestedStack(stackId: string): NestedStack {

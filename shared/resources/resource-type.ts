@@ -60,6 +60,12 @@ export interface ResourceType<Schema extends Fields = Fields> {
   replacedBy?(before: PropertiesOf<Schema>, after: PropertiesOf<Schema>): readonly string[];
   /** Attributes that come from its nested stack. Undefined leaves the name to the stored attributes. */
   nestedAttribute?(stack: NestedStack, name: string, path: ValueList): Value | undefined;
+  /** The path to follow into a stored attribute, where that is not always the one written. */
+  attributePath?(
+    name: string,
+    path: ValueList,
+    stored: Readonly<Record<"properties" | "attributes", ValueMap>>,
+  ): ValueList;
   /** Whether an attribute that is not declared may be asked for. */
   hasDynamicAttribute?(name: string): boolean;
 }

@@ -40,6 +40,19 @@ test("the image, flavor, key, zone, name and metadata reach the instance", async
   expect(instance.userData).toHaveLength(0);
 });
 
+test("a server that names no network has its address under any network's name, and no other server does", async () => {
+  const template = hot(
+    { ...network(), vm: server(), placed: server({ networks: [{ network: ref("net") }] }) },
+    {
+      first: attr("vm", "first_address"),
+      found: [attr("vm", "networks", "private", 0), attr("vm", "addresses", "other", 0, "addr")],
+      astray: attr("placed", "networks", "other"),
+    },
+  );
+  const { first, found, astray } = await deploy(world, template, "unnamed");
+  expect([found, astray]).toEqual([[expect.stringMatching(/^172\./), first], null]);
+});
+
 test("RAW user data goes as it is, and is compressed only past 16 KiB", async () => {
   const script = (bytes) => "#!/bin/sh\n".padEnd(bytes, "#");
   const raw = async (user_data) => (await launched(server({ user_data, user_data_format: "RAW" }))).userData;

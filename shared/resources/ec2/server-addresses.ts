@@ -1,7 +1,8 @@
 import { compareText } from "../../template/text.ts";
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
-import { type Plain, toValue, type Value } from "../../template/value.ts";
+import { isList, isMap, type Plain, toValue, type Value } from "../../template/value.ts";
 import type { Context } from "../context.ts";
+import type { ResourceType } from "../resource-type.ts";
 import { FLOATING_ADDRESSES, type Nic } from "./topics.ts";
 import { networkView, subnetView } from "./views.ts";
 
@@ -47,6 +48,19 @@ export function addressAttributes(
     first_address: byNetwork.get(names.sort(compareText).at(-1) ?? "")?.[0]?.address ?? "",
   };
 }
+
+/**
+ * A server that names no network got the project's only one in OpenStack, and its template asks for addresses under
+ * that network's name. Here it has one interface too, so any name leads to that.
+ */
+export const addressPath: NonNullable<ResourceType["attributePath"]> = (name, path, { properties, attributes }) => {
+  const byNetwork = attributes.get(name);
+  if ((name !== "addresses" && name !== "networks") || !isMap(byNetwork) || typeof path[0] !== "string") return path;
+  const written = properties.get("networks") ?? [];
+  const isChosenForIt = (entry: Value): boolean => isMap(entry) && entry.get("allocate_network") === "auto";
+  const [only] = byNetwork.keys();
+  return only !== undefined && isList(written) && written.every(isChosenForIt) ? [only, ...path.slice(1)] : path;
+};
 
 function floatingAddressesOf(context: Context, nic: Nic): string[] {
   const ours = context.read(FLOATING_ADDRESSES, nic.key).map(({ publicIp }) => publicIp);

@@ -1,3 +1,4 @@
+import { addressPath } from "../ec2/server-addresses.ts";
 import { defineResource } from "../resource-type.ts";
 import { string } from "../schema.ts";
 import { deployServer, describeServer, replacedBy } from "./server.ts";
@@ -26,6 +27,7 @@ export const ibmServer = defineResource({
     public_dns_name: "The name of its floating IP, or empty.",
     public_ip_address: "Its floating IP, or empty.",
   },
+  attributePath: addressPath,
   canSnapshot: true,
   describeExternal: describeServer,
   replacedBy,

@@ -3,7 +3,7 @@ import type { Context } from "../context.ts";
 import { launch, type Machine, resolveMachine } from "../ec2/launch.ts";
 import { type InstanceView, instanceLookup } from "../ec2/lookups/instance.ts";
 import { actAsNat } from "../ec2/nat-instance.ts";
-import { addressAttributes, publicAddressesOf } from "../ec2/server-addresses.ts";
+import { addressAttributes, addressPath, publicAddressesOf } from "../ec2/server-addresses.ts";
 import type { Nic } from "../ec2/topics.ts";
 import { readEc2Properties } from "../ibm/ec2-properties.ts";
 import { type Deployed, defineResource } from "../resource-type.ts";
@@ -19,6 +19,7 @@ export const server = defineResource({
   description: "An EC2 instance, with an interface for each of its networks.",
   properties: SERVER_PROPERTIES,
   attributes: SERVER_ATTRIBUTES,
+  attributePath: addressPath,
   canSnapshot: true,
   deploy: deployServer,
   describeExternal: describeServer,
