@@ -64,7 +64,7 @@ test("tries the addresses in turn, trusts only the pinned key, and speaks to old
   const [device, other] = await Promise.all([started(startDevice({ algorithms })), started(startDevice())]);
   const calls = [{ lines: ["say a"] }];
   const impostor = await talk(device, calls, { devices: [{ address: "127.0.0.1", hostKey: other.hostKey }] });
-  expect(impostor).toEqual({ state: "refused", reason: expect.stringContaining("host_key in the operation's") });
+  expect(impostor).toEqual({ state: "refused", reason: expect.stringContaining("as terminal_auth.host_key") });
   expect(await talk(other, calls, { password: "wrong" })).toMatchObject({ state: "login-denied" });
   expect([...device.heard, ...other.heard]).toEqual([]);
 
