@@ -130,6 +130,37 @@ paths:
         - {aws: []}
         - {token: [operator]}
       responses: {'204': {description: Done}, default: {$ref: '#/components/responses/Error'}}
+  /guest/signal:
+    post:
+      operationId: signalWithToken
+      summary: Signal the resource whose token is in the header
+      security:
+        - {token: [guest]}
+      requestBody: {$ref: '#/components/requestBodies/Signal'}
+      responses:
+        '200': {description: Stored, content: {application/json: {schema: {type: 'null'}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /guest/{token}/signal:
+    parameters:
+      - {$ref: '#/components/parameters/path-token'}
+    post:
+      operationId: postSignal
+      summary: Signal the resource whose token is in the path
+      security:
+        - {token: [guest]}
+      requestBody: {$ref: '#/components/requestBodies/Signal'}
+      responses:
+        '200': {description: Stored, content: {application/json: {schema: {type: 'null'}}}}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: putSignal
+      summary: The same, as cfn-signal sends it
+      security:
+        - {token: [guest]}
+      requestBody: {$ref: '#/components/requestBodies/Signal'}
+      responses:
+        '200': {description: Stored, content: {application/json: {schema: {type: 'null'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /v1/{project}/profile:
     parameters:
       - {$ref: '#/components/parameters/path-project'}
@@ -1092,14 +1123,10 @@ paths:
       - {$ref: '#/components/parameters/path-resource'}
     post:
       operationId: signalResource
-      summary: Clear a hook
+      summary: Signal a resource, or clear its hook with unset_hook
       security:
         - {token: [deployer]}
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: {type: object, required: [unset_hook], properties: {unset_hook: {type: string}}}
+      requestBody: {$ref: '#/components/requestBodies/Signal'}
       responses:
         '200': {description: OK, content: {application/json: {schema: {type: 'null'}}}}
         default: {$ref: '#/components/responses/Error'}
@@ -1176,7 +1203,9 @@ components:
       type: apiKey
       in: header
       name: X-Auth-Token
-      description: A deployer may do all that a reader may. The operator's token is HEARTH_TOKEN of hearth serve.
+      description: >-
+        A deployer may do all that a reader may. The operator's token is HEARTH_TOKEN of hearth serve. A guest's is good
+        for one resource, and needs no header where the path holds it.
     aws:
       type: apiKey
       in: header
@@ -1185,6 +1214,7 @@ components:
   parameters:
     project: {name: project, in: query, schema: {type: string}}
     path-id: {name: id, in: path, required: true, schema: {type: string}}
+    path-token: {name: token, in: path, required: true, schema: {type: string}}
     path-project: {name: project, in: path, required: true, schema: {type: string}}
     show_nested: {name: show_nested, in: query, schema: {type: boolean}}
     name: {name: name, in: query, schema: {type: string}}
@@ -1229,6 +1259,10 @@ components:
     path-resource: {name: resource, in: path, required: true, schema: {type: string}}
     with_attr: {name: with_attr, in: query, schema: {type: string}}
     path-event: {name: event, in: path, required: true, schema: {type: string}}
+  requestBodies:
+    Signal:
+      description: JSON, whatever the content type. Its fields depend on the type of the resource.
+      content: {'*/*': {schema: {type: object}}}
   responses:
     Error:
       description: The request failed

@@ -101,6 +101,9 @@ export class Hearth extends Construct {
     this.trigger(resume, machine);
     this.uploads = new Uploads(this, "Uploads", props.install, upload);
     this.api = this.httpApi(api);
+    // The address is the API's own attribute. Its routes and integrations, which refer to the Lambda, are other resources.
+    for (const planner of [api, schedule, worker, upload])
+      planner.addEnvironment("HEARTH_PUBLIC_URL", this.api.apiEndpoint);
   }
 
   private lambda(id: string, name: keyof typeof TIMEOUT_SECONDS): Lambda {

@@ -7,13 +7,14 @@ import { stderr, stdout } from "../terminal.ts";
 interface ServeOptions {
   readonly port: number;
   readonly state: string;
+  readonly publicUrl?: string;
   readonly sandbox?: boolean;
   readonly watch?: string;
   readonly ssmInstanceProfile?: string;
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
-  const { port, state, sandbox = false, watch, ssmInstanceProfile: instanceProfile } = options;
+  const { port, publicUrl, state, sandbox = false, watch, ssmInstanceProfile: instanceProfile } = options;
   const givenToken = tokenFromEnvironment();
   const token = givenToken ?? randomBytes(24).toString("hex");
   const stateDir = resolve(state);
@@ -21,6 +22,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const host = await startHost({
     stateDir,
     port,
+    publicUrl,
     sandbox,
     token,
     watch,

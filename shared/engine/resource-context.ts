@@ -17,7 +17,7 @@ import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
 import { guestAccess } from "./guest-access.ts";
 import { subjectOf } from "./notes.ts";
 import { PartFailure } from "./parts.ts";
-import { findPeer } from "./peers.ts";
+import { findPeer, toPeer } from "./peers.ts";
 import type { Run } from "./run.ts";
 import { spellingsOf, stackSecrets } from "./secrets.ts";
 import { presentable, tell } from "./standing.ts";
@@ -117,6 +117,14 @@ export class ResourceContext implements Context {
 
   get startedAt(): number {
     return this.visit.startedAt;
+  }
+
+  get deadline(): number {
+    return this.run.ledger.operation.deadline;
+  }
+
+  get self(): Peer {
+    return toPeer(this.run.ledger, this.record);
   }
 
   get instanceProfile(): string | undefined {
@@ -296,7 +304,7 @@ export class ResourceContext implements Context {
 
   awaitSignal({ reason, deadline = Number.POSITIVE_INFINITY, from }: SignalWait): void {
     if (this.rehearsing || this.now >= deadline) return;
-    const until = Math.min(deadline, this.run.ledger.operation.deadline);
+    const until = Math.min(deadline, this.deadline);
     const time = new Date(until).toISOString().replace(/\.\d+/, "");
     this.signallers.add(from?.uid ?? this.uid);
     this.sleepUntil(until, `${reason}, until ${time}${until < deadline ? ", when the stack times out" : ""}.`);

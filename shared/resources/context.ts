@@ -84,6 +84,8 @@ export interface Context {
   readonly project: string;
   readonly profile: Profile;
   readonly metadata: ValueMap;
+  /** Itself, as other resources see it. */
+  readonly self: Peer;
   /** Its attributes as of the last time that it completed. */
   readonly storedAttributes: ValueMap;
   /** `revisit`: its properties are as they were, and it is run to see whether its parts and notes still fit. */
@@ -94,6 +96,8 @@ export interface Context {
   readonly now: number;
   /** When work on the resource began in this operation. */
   readonly startedAt: number;
+  /** When the operation times out. */
+  readonly deadline: number;
   /** Set if the install lets instances be reached through SSM. Offline it is unknown. */
   readonly instanceProfile: string | undefined;
   /** The texts in its stack's secret parameters, and those that have been concealed. */
@@ -156,7 +160,7 @@ export interface Context {
   guestAccess(): Promise<GuestAccess>;
   /** Waits to be replayed when a signal is kept. It returns only in a rehearsal, or once the deadline has passed. */
   awaitSignal(wait: SignalWait): void;
-  /** The resource of the root stack for which `get_resource` gives this. */
+  /** The resource of the root stack for which `get_resource` gives this, or else the one beside it of this name. */
   peer(reference: string): Peer | undefined;
 
   warn(code: string, message: string, path?: PropertyPath): void;

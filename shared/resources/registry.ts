@@ -12,9 +12,11 @@ import type { PartKind } from "./part.ts";
 import type { ResourceType } from "./resource-type.ts";
 import { toscaNode } from "./tosca/node.ts";
 import { whyUnsupported } from "./unsupported.ts";
+import { WAIT_TYPES } from "./wait/index.ts";
 
 export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([
   ...CLOUD_FREE_TYPES,
+  ...WAIT_TYPES,
   ...EC2_TYPES,
   ...IBM_TYPES,
   ...AWS_TYPES,

@@ -43,6 +43,8 @@ export interface ResourceType<Schema extends Fields = Fields> {
   readonly canSnapshot?: boolean;
   /** Nothing in the cloud stands behind it, so it has no `show`, and after a failure it is made anew, not repaired. */
   readonly cloudFree?: boolean;
+  /** Every update of the stack replaces it, changed or not. */
+  readonly replacedByEveryUpdate?: boolean;
   /** The keys that its `update_policy` may have. */
   readonly updatePolicy?: Fields;
   /** The notes it will publish, each under the value of a property. `Context.awaitNotes` waits for these. */

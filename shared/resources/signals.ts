@@ -15,7 +15,7 @@ export interface GuestAccess {
   readonly endpoint: string;
 }
 
-/** Another resource of the root stack, as it stands. */
+/** A resource of the root stack, as it stands. */
 export interface Peer {
   readonly uid: string;
   readonly path: readonly string[];
@@ -26,6 +26,11 @@ export interface Peer {
   readonly attributes: ValueMap;
   readonly remembered: unknown;
   readonly signals: Signals;
+  /** Whether a secret went into its properties or metadata. */
+  readonly holdsSecrets: boolean;
+  dependencies(): readonly Peer[];
+  /** The resource that its stack is nested behind. */
+  owner(): Peer | undefined;
 }
 
 export interface SignalWait {

@@ -6,7 +6,7 @@ const VENDORS =
 
 /** The first pattern that matches gives the reason. */
 const REASONS: readonly (readonly [RegExp, string])[] = [
-  [/WaitCondition|SwiftSignal|Deployment|SoftwareComponent|DeployedServer/, "Hearth takes no signals from servers."],
+  [/Deployment|SoftwareComponent|DeployedServer/, "Hearth takes no signals from servers."],
   [
     /Scaling|InstanceGroup|LaunchConfiguration|Alarm|Senlin/,
     "Hearth does not scale groups. OS::Heat::ResourceGroup makes a fixed number.",

@@ -43,7 +43,7 @@ test("a reader changes nothing", async () => {
   const harmless = /\/(validate|stacks\/preview|auth\/tokens)$/;
   for (const { method, path } of ROUTES.filter(({ method, path }) => method !== "GET" && !harmless.test(path))) {
     const { status } = await api.call(method, path.replace(/\{\w+\}/g, "p"), { token, body: GRANT });
-    expect([method, path, status]).toEqual([method, path, 403]);
+    expect([method, path, status]).toEqual([method, path, path.startsWith("/guest/") ? 401 : 403]);
   }
 });
 

@@ -32,7 +32,13 @@ test("it has the router's routes, and no others", () => {
 
 test("each route admits the callers that it names, and refuses the rest", async () => {
   const tokens = ["", await api.token("p", "reader"), await api.token("p", "deployer")];
-  const refusals = { anyone: [], reader: [401], deployer: [401, 403], operator: [401, 403, 403] };
+  const refusals = {
+    anyone: [],
+    reader: [401],
+    deployer: [401, 403],
+    operator: [401, 403, 403],
+    guest: [401, 401, 401],
+  };
   for (const { method, path, security = spec.security } of operations) {
     const role = security.find(({ token }) => token)?.token[0] ?? "anyone";
     const replies = await Promise.all(

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { FLAVOR, IMAGE, TOKEN, World } from "../support/world.ts";
 
 const TEMPLATE = `heat_template_version: 2018-08-31
@@ -89,6 +89,8 @@ test("an action is one known key", async () => {
 });
 
 test("a resource takes a mark and the clearing of a hook, and no other signal", async () => {
+  world.clock.holdLongWaits();
+  onTestFinished(() => world.clock.release());
   const environment = { resource_registry: { resources: { first: { hooks: "pre-create" } } } };
   const first = `${await world.begin("hooked", TEMPLATE, { environment })}/resources/first`;
   await vi.waitFor(async () => expect((await world.call("GET", `${first}/events`)).text).toContain("paused"), 5000);

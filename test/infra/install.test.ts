@@ -260,6 +260,7 @@ test("the synthesized bundles take a stack from its request to its first call to
     HEARTH_KEY: "key",
     HEARTH_HOST_WORKER: "host-worker",
     HEARTH_RELAY: "relay",
+    HEARTH_PUBLIC_URL: "https://api.example",
     HEARTH_UPLOADS: "uploads",
     HEARTH_STATE_MACHINE: "arn:aws:states:us-east-1:123456789012:stateMachine:machine",
   };

@@ -1,5 +1,6 @@
 import { isUnknown, UNKNOWN } from "../../template/unknown.ts";
 import type { Context } from "../context.ts";
+import { announceGuest } from "../wait/guests.ts";
 import { announceDisks, checkDiskZones, type Disks, NO_DISKS } from "./disks.ts";
 import { type Flavor, flavorLookup } from "./lookups/flavor.ts";
 import { type Image, imageLookup } from "./lookups/image.ts";
@@ -107,6 +108,7 @@ export function launch(
     context.publish(NICS_OF_SERVER, instance.id, nic);
     context.publish(SERVER_OF_NIC, nic.id, instance.id);
   }
+  announceGuest(context, instance.id, nics);
   announceDisks(context, disks, instance.id, zone, image.rootDisk?.device);
   return instance;
 }
