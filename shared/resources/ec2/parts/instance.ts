@@ -117,10 +117,9 @@ export const instancePart: PartKind<InstanceSpec, InstanceFacts> = {
   converge,
   delete: (step, id) =>
     inspect(step, "instance", id, async (instance) => {
-      if (stateOf(instance) === "terminated")
-        return (await deleteDisplacedRoot(step)) ? done() : waiting("its first root disk is being detached");
-      if (stateOf(instance) !== "shutting-down") await step.cloud.ec2("TerminateInstances", { InstanceIds: [id] });
-      return waiting("the instance is shutting down");
+      if (stateOf(await terminate(step, id, instance)) !== "terminated")
+        return waiting("the instance is shutting down");
+      return (await deleteDisplacedRoot(step)) ? done() : waiting("its first root disk is being detached");
     }),
   observe: (step, id) =>
     inspect(step, "instance", id, (instance) => {
@@ -204,6 +203,13 @@ function stateOf(instance: Instance): string | undefined {
 
 function hasEnded(instance: Instance): boolean {
   return stateOf(instance) === "terminated" || stateOf(instance) === "shutting-down";
+}
+
+/** Gives the instance as it is afterwards. One with nothing to shut down may be gone at once, which saves a round. */
+async function terminate({ cloud }: InstanceStep, id: string, instance: Instance): Promise<Instance> {
+  if (hasEnded(instance)) return instance;
+  await cloud.ec2("TerminateInstances", { InstanceIds: [id] });
+  return (await cloud.describe("instance", id)) ?? instance;
 }
 
 async function stop({ cloud }: InstanceStep, id: string, instance: Instance): Promise<Progress<never>> {

@@ -1,3 +1,4 @@
+import type { SecurityGroup } from "@aws-sdk/client-ec2";
 import { done, MISSING, type PartKind, type Step, waiting } from "../../part.ts";
 import { describeRule, type Rule, rulesOf, toPermission } from "../rule.ts";
 import { doneAfter, inspect, tolerating } from "./steps.ts";
@@ -30,7 +31,8 @@ export const rulesPart: PartKind<RulesSpec> = {
       await change(step, "revoke", surplus);
       await change(step, "authorize", lacking);
       // One stale rule fails a whole call, so only another look shows that all went in.
-      return waiting("the rules are being changed");
+      const after = await step.cloud.describe("securityGroup", step.spec.groupId);
+      return after && hasExactly(after, step.spec.rules) ? done({ id }) : waiting("the rules are being changed");
     }),
   /** Only rules that name a group hold anything. The others go with their group. */
   async delete(step) {
@@ -99,6 +101,11 @@ async function isInGroup({ cloud, spec }: Step<AddedRuleSpec>): Promise<boolean>
 
 function idOf({ groupId }: RulesSpec): string {
   return `${groupId}/rules`;
+}
+
+function hasExactly(group: SecurityGroup, rules: readonly Rule[]): boolean {
+  const actual = rulesOf(group);
+  return without(actual, rules).length + without(rules, actual).length === 0;
 }
 
 function without(rules: readonly Rule[], others: readonly Rule[]): Rule[] {
