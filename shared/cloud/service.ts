@@ -24,6 +24,8 @@ interface Sdk {
 
 const REQUEST_TIMEOUT_MS = 15_000;
 const THROTTLED = /^(RequestLimitExceeded|Throttling(Exception)?|RequestThrottled|TooManyRequestsException)$/;
+// What the SDK adds to its parser's error.
+const UNREADABLE = "Deserialization error";
 // EC2 sends these as 5xx, yet they are definite answers.
 const DEFINITE_SERVER_ERROR = /^Insufficient\w*Capacity/;
 
@@ -66,6 +68,11 @@ interface SdkError extends Error {
 
 function toCloudError(action: string, input: object, error: SdkError, options: CloudOptions): CloudError {
   const code = error.code ?? error.name;
+  if (error.message.includes(UNREADABLE)) {
+    const status = error.$metadata?.httpStatusCode;
+    const message = `${action} got a reply that is not in AWS's format (HTTP ${status}). If a proxy or a stand-in for AWS answered, it may lack this call.`;
+    return new CloudError(code, message, outcomeOf(code, error));
+  }
   const reason = explain({ action, input, code, message: error.message }, options);
   return new CloudError(code, `${action} failed with ${code}: ${reason}`, outcomeOf(code, error));
 }

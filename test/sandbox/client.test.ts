@@ -1,7 +1,9 @@
 import { paginateDescribeVpcs } from "@aws-sdk/client-ec2";
 import { GetParameterCommand, SSMClient } from "@aws-sdk/client-ssm";
 import { expect, test } from "vitest";
+import { createCloud } from "../../shared/cloud/cloud.ts";
 import { COMMANDS } from "../../shared/cloud/ec2-commands.ts";
+import { startHttpServer } from "../support/http-server.ts";
 import { filter, noNetwork, outcome, world } from "./world.ts";
 
 const CidrBlock = "10.0.0.0/16";
@@ -135,4 +137,14 @@ test("enforces quotas with EC2's codes", async () => {
   expect(await outcome(ec2("AllocateAddress"))).toBe("AddressLimitExceeded");
   await launch();
   expect(await outcome(launch())).toBe("VcpuLimitExceeded");
+});
+
+test("a page of HTML in place of AWS's reply is said to be that, and leaves the outcome unknown", async () => {
+  const { origin } = await startHttpServer(() => ({ status: 500, body: "<html><title>Oops</html></title>" }));
+  const credentials = { accessKeyId: "test", secretAccessKey: "test" };
+  const cloud = createCloud({ region: "us-east-1", clientConfig: { endpoint: origin, credentials } });
+  await expect(cloud.list("placementGroup", {})).rejects.toMatchObject({
+    message: expect.stringContaining("DescribePlacementGroups got a reply that is not in AWS's format (HTTP 500)"),
+    outcome: "unknown",
+  });
 });
