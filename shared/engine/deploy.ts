@@ -2,7 +2,9 @@ import type { Nested } from "../resources/context.ts";
 import { storedType } from "../resources/registry.ts";
 import type { ResourceDefinition } from "../template/blueprint.ts";
 import { outlook } from "./announcements.ts";
+import { Batches } from "./batches.ts";
 import { beginResource } from "./begin-resource.ts";
+import { beginWhileScaling } from "./bystanders.ts";
 import type { Frame } from "./frame.ts";
 import { type Owner, openNested } from "./open-stack.ts";
 import { evaluateOutputs } from "./outputs.ts";
@@ -18,23 +20,33 @@ export async function deployPass(run: Run, root: Frame): Promise<boolean> {
   return isComplete && run.ledger.visits.all().every((visit) => !visit.again || visit.state === "done");
 }
 
-async function deployStack(run: Run, frame: Frame): Promise<boolean> {
+async function deployStack(run: Run, frame: Frame, batches?: Batches): Promise<boolean> {
   const { ledger } = run;
   const isDone = (name: string): boolean =>
     ledger.visits.get(ledger.current(frame.stackId, name)?.uid)?.state === "done";
   // What could have begun beside a failure still does, so the outcome does not hang on the order of the template.
   const hasFailed = ledger.base?.root.operation?.failure !== undefined;
-  // Dependencies come first in this order, so a chain of resources that need no cloud settles in one pass.
-  for (const definition of frame.order) {
-    if (run.rehearsal?.isOver(definition.at)) return false;
-    const visit = ledger.visits.get(ledger.current(frame.stackId, definition.name)?.uid);
+  const turn = async (name: string): Promise<void> => {
+    const definition = frame.blueprint.resources.get(name);
+    if (!definition || run.rehearsal?.isOver(definition.at)) return;
+    const visit = ledger.visits.get(ledger.current(frame.stackId, name)?.uid);
     // Only a rehearsal meets a cycle. It then waits for nothing, so as to find the other faults as well.
     const mayBegin = !visit && !hasFailed && (frame.hasCycle || definition.dependsOn.every(isDone));
-    if (mayBegin) beginResource(run, frame, definition);
+    if (mayBegin) begin(run, frame, definition);
     if (mayBegin || visit?.state === "running") await continueResource(run, frame, definition);
     if (run.notes.stale.size > 0) await revisitStale(run);
-  }
-  return frame.order.every(({ name }) => isDone(name));
+  };
+  // Dependencies come first in this order, so a chain of resources that need no cloud settles in one pass.
+  const names = frame.order.map(({ name }) => name);
+  if (batches) await batches.pass(names, turn);
+  else for (const name of names) await turn(name);
+  return names.every(isDone);
+}
+
+function begin(run: Run, frame: Frame, definition: ResourceDefinition): void {
+  const { scaling } = run.ledger.operation;
+  if (scaling) beginWhileScaling(run, frame, definition, scaling.groupUid);
+  else beginResource(run, frame, definition);
 }
 
 async function continueResource(run: Run, frame: Frame, definition: ResourceDefinition): Promise<void> {
@@ -54,7 +66,9 @@ async function deployNested(run: Run, owner: Owner, nested: Nested, name: string
   const frame = await openNested(run, owner, nested, name);
   const { stackId } = frame;
   if (ledger.visits.require(stackId).state === "done") return stackId;
-  if (!(await deployStack(run, frame))) return undefined;
+  const batches = "members" in nested && nested.pace ? new Batches(run, stackId, nested.pace) : undefined;
+  if (!(await deployStack(run, frame, batches))) return undefined;
+  batches?.dismissSpares();
   ledger.visits.patch(stackId, { state: "done" });
   const { action } = ledger.stacks.require(stackId);
   setStackStanding(ledger, stackId, { action, status: "COMPLETE" }, { outputs: evaluateOutputs(run, frame) });

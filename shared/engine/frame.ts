@@ -17,6 +17,8 @@ export interface FrameSource {
   /** Its definitions were made from secret properties, so whatever they hold is secret. */
   readonly allSecret: boolean;
   readonly zones: Value;
+  /** The members of a group that are there only during a rolling update. */
+  readonly spares?: readonly string[];
 }
 
 /** One stack's blueprint, with its resources in order and their types resolved. It holds nothing that changes. */

@@ -58,7 +58,7 @@ export function openNested(
     const bound =
       "template" in nested
         ? await bindTemplate(run, { stackId, template: nested.template, values: nested.parameters, secret }, problems)
-        : bindMembers(nested.members(), definition);
+        : { ...bindMembers(nested.members(), definition), spares: nested.pace?.spares };
     const registry = parent.registry.within(record.type, record.name);
     return { ...bound, stackId, parent, registry, problems, allSecret: !bound.template && secret.length > 0 };
   });
@@ -83,7 +83,7 @@ async function open(run: Run, inputs: object, stackId: string, source: () => Pro
 }
 
 /** Once in an operation: makes the stack's records match its blueprint's list of resources. */
-function enrol(run: Run, { stackId, template, blueprint, order, secretParameters, parent }: Frame): void {
+function enrol(run: Run, { stackId, template, blueprint, order, secretParameters, parent, spares }: Frame): void {
   const { ledger } = run;
   for (const record of ledger.resourcesOf(stackId)) if (!blueprint.resources.has(record.name)) run.retire(record);
   const added = order.filter(({ name }) => ledger.lives(stackId, name).length === 0);
@@ -97,7 +97,7 @@ function enrol(run: Run, { stackId, template, blueprint, order, secretParameters
     templateFile: parent && template?.file,
     parameters: blueprint.parameters,
     secretParameters,
-    members: [...blueprint.resources.keys()],
+    members: [...blueprint.resources.keys()].filter((name) => !spares?.includes(name)),
   };
   if (!parent) ledger.stacks.patch(stackId, fields);
   else

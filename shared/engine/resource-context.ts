@@ -8,12 +8,14 @@ import type {
   PropertyPath,
   Topic,
 } from "../resources/context.ts";
+import type { GroupView } from "../resources/group.ts";
 import type { Lookup } from "../resources/lookup.ts";
 import type { Facts, PartKind } from "../resources/part.ts";
 import type { GuestAccess, Peer, Signals, SignalWait } from "../resources/signals.ts";
 import { type Site, TemplateError } from "../template/diagnostics.ts";
 import { isUnknown, NotYetKnown, UNKNOWN, unknown } from "../template/unknown.ts";
 import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
+import { viewGroup } from "./group-view.ts";
 import { guestAccess } from "./guest-access.ts";
 import { subjectOf } from "./notes.ts";
 import { PartFailure } from "./parts.ts";
@@ -134,6 +136,10 @@ export class ResourceContext implements Context {
 
   get secrets(): readonly string[] {
     return stackSecrets(this.run.ledger, this.record.stackId);
+  }
+
+  get group(): GroupView {
+    return viewGroup(this.run.ledger, this.record);
   }
 
   get remembered(): unknown {

@@ -5,16 +5,15 @@ import { storedType } from "../resources/registry.ts";
 import type { Receipt } from "../resources/signals.ts";
 import { stringifyJson } from "../template/json.ts";
 import { identical, type Value } from "../template/value.ts";
-import { admit } from "./admit.ts";
 import { loadLive } from "./change-stack.ts";
-import { commit, launch, wake } from "./commit.ts";
+import { commit, wake } from "./commit.ts";
 import { Ledger } from "./ledger.ts";
 import { OperationError } from "./operation-error.ts";
 import { findPeer, toPeer } from "./peers.ts";
 import type { Ports } from "./ports.ts";
+import { scaleGroup } from "./scale.ts";
 import { presentable, tell } from "./standing.ts";
 import type { ResourceRecord } from "./state.ts";
-import { beginUpdate } from "./update.ts";
 
 const HOUR_MS = 60 * 60 * 1000;
 /** API Gateway waits 30 s. */
@@ -37,15 +36,15 @@ export async function signalResource(ports: Ports, rootId: string, uid: string, 
 /** False if another writer came first. */
 async function deliver(ports: Ports, ledger: Ledger, uid: string, body: Value): Promise<boolean> {
   const record = requireListener(ledger, uid);
-  const { keep, event, update } = receive(ledger, record, body);
+  const { keep, event, resize } = receive(ledger, record, body);
   const kept = keep && record.signals?.get(keep.id);
   const isRepeat = keep !== undefined && kept !== undefined && identical(kept, keep.value);
-  if (isRepeat || (!keep && !event && !update && ledger.revision === 0)) return true;
+  if (isRepeat || (!keep && !event && !resize && ledger.revision === 0)) return true;
 
   count(ledger, record);
   if (keep) store(ledger, record, keep);
   if (event) tell(ledger, record, presentable(ledger, record, event));
-  if (update) return Boolean(await updateInPlace(ports, ledger));
+  if (resize) return scaleGroup(ports, ledger, record, resize);
   return Boolean(await (keep && rouseWaiters(ledger, uid) ? wake(ports, ledger) : commit(ports, ledger)));
 }
 
@@ -102,12 +101,4 @@ function rouseWaiters(ledger: Ledger, uid: string): boolean {
   );
   for (const [key] of sleepers) ledger.visits.patch(key, { wakeAt: 0 });
   return sleepers.length > 0;
-}
-
-async function updateInPlace(ports: Ports, ledger: Ledger): Promise<unknown> {
-  const { id, deployment: current } = ledger.root;
-  const { bundle } = await ports.deployments.get(id, current);
-  const { deployment } = await admit(ports, ledger, await beginUpdate(ports, ledger, { bundle }));
-  ledger.patchRoot({ deployment: await ports.deployments.put(id, deployment) });
-  return launch(ports, ledger);
 }

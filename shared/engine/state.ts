@@ -66,6 +66,8 @@ export interface Operation {
   /** The id of the snapshot that it restores, or whose backups it deletes. The latter leaves the stack's status alone. */
   readonly restoring?: string;
   readonly discarding?: string;
+  /** A signal began it, to give this group this size. */
+  readonly scaling?: { readonly groupUid: string; readonly size: number; readonly cooldownSeconds: number };
   /** The first thing that went wrong. Work under way is finished, and nothing new begins. */
   readonly failure?: string;
   /** Cancelled or out of time: work under way is not finished either. */
@@ -180,6 +182,14 @@ export interface Visit {
   readonly pausedAt?: string;
   /** Its type has done what it does before a delete, suspend or resume. */
   readonly prepared?: boolean;
+  /** For a group's stack. Between two batches, `wakeAt` is the end of the pause. */
+  readonly batch?: Batch;
+}
+
+/** The members of a group that change together. */
+export interface Batch {
+  readonly number: number;
+  readonly members: readonly string[];
 }
 
 /** One thing in the cloud. The record is written before the call that creates it. */

@@ -1,6 +1,7 @@
 import type { Profile } from "../profile.ts";
-import type { Template, TemplateSource } from "../template/blueprint.ts";
+import type { DeletionPolicy, Template, TemplateSource } from "../template/blueprint.ts";
 import type { Value, ValueMap } from "../template/value.ts";
+import type { GroupView, Pace } from "./group.ts";
 import type { Lookup } from "./lookup.ts";
 import type { Facts, PartKind } from "./part.ts";
 import type { GuestAccess, Peer, Signals, SignalWait } from "./signals.ts";
@@ -40,6 +41,10 @@ export interface Member {
   readonly properties: ValueMap;
   readonly metadata?: ValueMap;
   readonly dependsOn?: readonly string[];
+  readonly description?: string;
+  readonly updatePolicy?: ValueMap;
+  readonly deletionPolicy?: DeletionPolicy;
+  readonly secretProperties?: readonly string[];
   /** Where in the owner's properties these two were written. */
   readonly typeFrom: PropertyPath;
   readonly propertiesFrom: PropertyPath;
@@ -65,7 +70,7 @@ export interface HeldTemplate {
 export type Nested =
   | HeldTemplate
   | { readonly template: Template; readonly parameters: ValueMap }
-  | { readonly members: () => readonly Member[] };
+  | { readonly members: () => readonly Member[]; readonly pace?: Pace };
 
 /**
  * What a resource type can do while it is deployed. Its `deploy` function is replayed from the top whenever something
@@ -102,6 +107,8 @@ export interface Context {
   readonly instanceProfile: string | undefined;
   /** The texts in its stack's secret parameters, and those that have been concealed. */
   readonly secrets: readonly string[];
+  /** For a type that nests members. */
+  readonly group: GroupView;
   /** What it last passed to `remember`. */
   readonly remembered: unknown;
   /** What its type's `onSignal` has kept, over its whole life. */

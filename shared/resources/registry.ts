@@ -10,6 +10,7 @@ import { anyNestedTemplate, templateAsType } from "./heat/nested-template.ts";
 import { IBM_TYPES } from "./ibm/index.ts";
 import type { PartKind } from "./part.ts";
 import type { ResourceType } from "./resource-type.ts";
+import { SCALING_TYPES } from "./scaling/index.ts";
 import { toscaNode } from "./tosca/node.ts";
 import { whyUnsupported } from "./unsupported.ts";
 import { WAIT_TYPES } from "./wait/index.ts";
@@ -20,6 +21,7 @@ export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<Resource
   ...EC2_TYPES,
   ...IBM_TYPES,
   ...AWS_TYPES,
+  ...SCALING_TYPES,
 ]);
 
 /** What a dialect makes of every node, whatever type is written. */

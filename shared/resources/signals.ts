@@ -65,6 +65,17 @@ export interface Receipt {
   readonly keep?: { readonly id: string; readonly value: Value };
   /** The reason of an event to record. */
   readonly event?: string;
-  /** Begins an update to the template that the root stack has. If that is busy, the signal is refused with a 409. */
-  readonly update?: boolean;
+  readonly resize?: Resize;
+}
+
+/** Asks for a group to be scaled. An event says whether it is, and if the stack is busy the answer is a 409. */
+export interface Resize {
+  readonly group: Peer;
+  /** How that event begins. */
+  readonly cause: string;
+  /** The size that it should have, given how many of its members have not failed. */
+  sizeFrom(current: number): number;
+  /** The end of the cooldown that it is in, and the length of the one that follows. */
+  readonly coolsAt: number;
+  readonly cooldownSeconds: number;
 }

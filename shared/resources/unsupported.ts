@@ -2,15 +2,12 @@ import { HEAT_TYPES } from "../dialects/heat/heat-types.ts";
 
 /** Types of Heat's plug-ins and of other vendors' engines. */
 const VENDORS =
-  /^(F5|DockerInc|Rackspace|OTC|OSE|Cisco|Nuage|IBM::(?!EC2::)\w+|IBM::EC2::(AutoScaling\w+|LaunchConfiguration|Alarm)|OS::(Contrail\w*|Nuage|Huawei|LBaaS))(::|$)/;
+  /^(F5|DockerInc|Rackspace|OTC|OSE|Cisco|Nuage|IBM::(?!EC2::)\w+|IBM::EC2::Alarm|OS::(Contrail\w*|Nuage|Huawei|LBaaS))(::|$)/;
 
 /** The first pattern that matches gives the reason. */
 const REASONS: readonly (readonly [RegExp, string])[] = [
   [/Deployment|SoftwareComponent|DeployedServer/, "Hearth takes no signals from servers."],
-  [
-    /Scaling|InstanceGroup|LaunchConfiguration|Alarm|Senlin/,
-    "Hearth does not scale groups. OS::Heat::ResourceGroup makes a fixed number.",
-  ],
+  [/Senlin/, "Use OS::Heat::AutoScalingGroup."],
   [/Octavia|LBaaS|LoadBalanc|Neutron::(Pool|PoolMember|HealthMonitor)$/, "Hearth makes no load balancers."],
   [/Swift|S3/, "Hearth makes no buckets."],
   [/Keystone|IAM|AccessPolicy/, "Users, roles and projects are IAM's business, and Hearth has no rights there."],

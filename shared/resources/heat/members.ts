@@ -1,7 +1,12 @@
+import { LIMITS } from "../../limits.ts";
 import { TemplateError } from "../../template/diagnostics.ts";
 import { selectPath } from "../../template/path.ts";
-import type { Value, ValueList } from "../../template/value.ts";
+import { toJsonText } from "../../template/text.ts";
+import type { Value, ValueList, ValueMap } from "../../template/value.ts";
+import type { Context, PropertyPath } from "../context.ts";
+import { checkProperties, readProperties } from "../parse-properties.ts";
 import type { NestedStack } from "../resource-type.ts";
+import type { Fields, PropertiesOf } from "../schema.ts";
 
 const INSIDE = "resource.";
 
@@ -25,10 +30,21 @@ export function collectiveAttribute(stack: NestedStack, name: string, path: Valu
   return members.map((member) => stack.attribute(member, name, path));
 }
 
-function memberAttribute(stack: NestedStack, member: string, [name, ...path]: ValueList): Value {
+export function memberAttribute(stack: NestedStack, member: string, [name, ...path]: ValueList): Value {
   if (typeof name === "string") return stack.attribute(member, name, path);
   throw new TemplateError(
     "InvalidArgument",
     "Name one of the members' attributes next, as in [group, attributes, name].",
   );
+}
+
+/** Its faults were reported when the resource had its turn. */
+export function readUpdatePolicy<Schema extends Fields>(context: Context, fields: Schema): PropertiesOf<Schema> {
+  return readProperties(fields, checkProperties(fields, context.group.updatePolicy, []));
+}
+
+export function requireAffordable(context: Context, count: number, properties: ValueMap, at: PropertyPath): void {
+  if (count * toJsonText(properties).length <= LIMITS.groupCharacters) return;
+  const message = `Its members' properties come to more than the limit of ${LIMITS.groupCharacters} characters.`;
+  throw context.invalid("LimitExceeded", message, at);
 }

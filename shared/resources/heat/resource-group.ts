@@ -1,13 +1,26 @@
 import { LIMITS } from "../../limits.ts";
-import { toJsonText, toText } from "../../template/text.ts";
+import { toText } from "../../template/text.ts";
 import { isUnknown, known } from "../../template/unknown.ts";
-import { isList, isMap, type Value, type ValueMap } from "../../template/value.ts";
+import { isList, isMap, type Value } from "../../template/value.ts";
 import type { Context } from "../context.ts";
+import type { Pace } from "../group.ts";
 import { defineResource } from "../resource-type.ts";
+import { BATCH_FIELDS, digestOf, ROLLING_FIELDS, spareCount } from "../scaling/rolling.ts";
 import { anything, integer, list, map, record, string } from "../schema.ts";
-import { collectiveAttribute } from "./members.ts";
+import { collectiveAttribute, readUpdatePolicy, requireAffordable } from "./members.ts";
 
 const REMOVED = "removed_rsrc_list";
+
+const UPDATE_POLICY = {
+  rolling_update: record("Updates the members in batches.", ROLLING_FIELDS),
+  batch_create: record("Creates the members in batches.", BATCH_FIELDS),
+};
+
+/** As of the last time that it completed. */
+interface Memory {
+  readonly count: number;
+  readonly definition: string;
+}
 
 export const resourceGroup = defineResource({
   name: "OS::Heat::ResourceGroup",
@@ -41,22 +54,26 @@ export const resourceGroup = defineResource({
     attributes: "One attribute of every member, by name.",
     [REMOVED]: "The names that are skipped.",
   },
-  updatePolicy: {
-    rolling_update: map("Updates the members in batches.", { approximated: "All members are updated at once." }),
-    batch_create: map("Creates the members in batches.", { approximated: "All members are created at once." }),
-  },
+  updatePolicy: UPDATE_POLICY,
   hasDynamicAttribute: () => true,
 
   async deploy(context, { count, index_var, resource_def, removal_policies, removal_policies_mode }) {
     const wanted = removal_policies.flatMap((policy) => policy.resource_list);
     const removed = removedNames(context, wanted, removal_policies_mode === "append");
     const [type, placeholder] = [known(resource_def.type), known(index_var)];
+    if (count > LIMITS.resourcesPerRootStack) {
+      const message = `Its count is over the limit of ${LIMITS.resourcesPerRootStack} resources in a stack.`;
+      throw context.invalid("LimitExceeded", message, ["count"]);
+    }
+    const definition = digestOf([type, resource_def.properties, resource_def.metadata]);
+    const pace = paceOf(context, count, removed, definition);
     const { id } = await context.nest({
+      pace,
       members: () => {
-        requireAffordable(context, count, resource_def.properties);
+        requireAffordable(context, count, resource_def.properties, ["resource_def"]);
         // As in Heat, a null here leaves the member's default in force.
         const given = [...resource_def.properties].filter(([, value]) => value !== null);
-        return memberNames(count, removed).map((name) => ({
+        return memberNames(count + (pace?.spares.length ?? 0), removed).map((name) => ({
           name,
           type,
           properties: new Map(given.map(([key, value]) => [key, withIndex(value, placeholder, name)])),
@@ -66,6 +83,7 @@ export const resourceGroup = defineResource({
         }));
       },
     });
+    context.remember({ count, definition } satisfies Memory);
     return { id, attributes: new Map([[REMOVED, [...removed].sort()]]) };
   },
 
@@ -103,17 +121,21 @@ function withIndex(value: Value, placeholder: string, name: string): Value {
   return typeof value === "string" && !isUnknown(value) ? value.replaceAll(placeholder, name) : value;
 }
 
-function requireAffordable(context: Context, count: number, properties: ValueMap): void {
-  const { resourcesPerRootStack, groupCharacters } = LIMITS;
-  if (count > resourcesPerRootStack) {
-    throw context.invalid(
-      "LimitExceeded",
-      `Its count is over the limit of ${resourcesPerRootStack} resources in a stack.`,
-      ["count"],
-    );
-  }
-  if (count * toJsonText(properties).length > groupCharacters) {
-    const message = `Its members' properties come to more than the limit of ${groupCharacters} characters.`;
-    throw context.invalid("LimitExceeded", message, ["resource_def"]);
-  }
+/** New members come first and then, as in Heat, the highest names. */
+function paceOf(context: Context, count: number, removed: ReadonlySet<string>, definition: string): Pace | undefined {
+  const { rolling_update, batch_create } = readUpdatePolicy(context, UPDATE_POLICY);
+  const policy = context.purpose === "create" ? batch_create : rolling_update;
+  if (!policy) return undefined;
+  const before = context.remembered as Memory | undefined;
+  const isRedefined = before !== undefined && before.definition !== definition;
+  const spares = rolling_update && isRedefined ? spareCount(rolling_update, before.count, count) : 0;
+  const all = memberNames(count + spares, removed);
+  const names = all.slice(0, count);
+  const earlier = new Set(context.earlierMembers().map(({ name }) => name));
+  return {
+    order: [...names.filter((name) => !earlier.has(name)), ...names.filter((name) => earlier.has(name)).reverse()],
+    batchSize: policy.max_batch_size,
+    pauseSeconds: policy.pause_time,
+    spares: all.slice(count),
+  };
 }

@@ -69,8 +69,7 @@ function packagedText(turn: Turn, content: ValueMap): string {
   }
   if (isUnknown(name)) return UNKNOWN;
   const text = turn.file(name);
-  if (text === undefined)
-    throw context.unsupported(`write_files names "${name}", which is not in the package.`);
+  if (text === undefined) throw context.unsupported(`write_files names "${name}", which is not in the package.`);
   if (isUnknown(variables)) return UNKNOWN;
   if (!isMap(variables)) {
     throw context.invalid(
