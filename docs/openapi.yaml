@@ -161,6 +161,130 @@ paths:
       responses:
         '200': {description: Stored, content: {application/json: {schema: {type: 'null'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /guest/{token}/metadata:
+    parameters:
+      - {$ref: '#/components/parameters/path-token'}
+    get:
+      operationId: showGuestMetadata
+      summary: Fetch the deployments of the server whose token is in the path
+      security:
+        - {token: [guest]}
+      parameters:
+        - {name: instance, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: object, required: [deployments], properties: {deployments: {type: array, items: {type: object}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /guest/{token}/results/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/path-token'}
+      - {$ref: '#/components/parameters/path-id'}
+    post:
+      operationId: postResult
+      summary: Report on one run of a deployment's config
+      security:
+        - {token: [guest]}
+      requestBody: {$ref: '#/components/requestBodies/Signal'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: 'null'}
+        default: {$ref: '#/components/responses/Error'}
+    put:
+      operationId: putResult
+      summary: The same, for TEMP_URL_SIGNAL
+      security:
+        - {token: [guest]}
+      requestBody: {$ref: '#/components/requestBodies/Signal'}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: 'null'}
+        default: {$ref: '#/components/responses/Error'}
+  /v1/{project}/software_configs:
+    parameters:
+      - {$ref: '#/components/parameters/path-project'}
+    get:
+      operationId: listSoftwareConfigs
+      summary: List software configs
+      parameters:
+        - {name: limit, in: query, schema: {type: integer}}
+        - {name: marker, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: object, required: [software_configs], properties: {software_configs: {type: array, items: {type: object}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /v1/{project}/software_configs/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/path-project'}
+      - {$ref: '#/components/parameters/path-id'}
+    get:
+      operationId: showSoftwareConfig
+      summary: Show a software config
+      security:
+        - {token: [deployer]}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: object, required: [software_config], properties: {software_config: {type: object}}}
+        default: {$ref: '#/components/responses/Error'}
+  /v1/{project}/software_deployments:
+    parameters:
+      - {$ref: '#/components/parameters/path-project'}
+    get:
+      operationId: listSoftwareDeployments
+      summary: List software deployments
+      parameters:
+        - {name: server_id, in: query, schema: {type: string}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: object, required: [software_deployments], properties: {software_deployments: {type: array, items: {type: object}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /v1/{project}/software_deployments/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/path-project'}
+      - {$ref: '#/components/parameters/path-id'}
+    get:
+      operationId: showSoftwareDeployment
+      summary: Show a software deployment
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: object, required: [software_deployment], properties: {software_deployment: {type: object}}}
+        default: {$ref: '#/components/responses/Error'}
+  /v1/{project}/software_deployments/metadata/{id}:
+    parameters:
+      - {$ref: '#/components/parameters/path-project'}
+      - {$ref: '#/components/parameters/path-id'}
+    get:
+      operationId: showServerConfigs
+      summary: Show the configs that a server is given
+      security:
+        - {token: [deployer]}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {type: object, required: [metadata], properties: {metadata: {type: array, items: {type: object}}}}
+        default: {$ref: '#/components/responses/Error'}
   /v1/{project}/profile:
     parameters:
       - {$ref: '#/components/parameters/path-project'}

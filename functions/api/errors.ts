@@ -24,7 +24,17 @@ export function unauthorized(message: string): ApiError {
   return new ApiError(401, "Unauthorized", message);
 }
 
-type Entity = "Stack" | "Resource" | "Resource Type" | "Event" | "Secret" | "Snapshot" | "Token";
+type Entity =
+  | "Stack"
+  | "Resource"
+  | "Resource Type"
+  | "Event"
+  | "Secret"
+  | "Snapshot"
+  | "Token"
+  | "Server"
+  | "Software Config"
+  | "Software Deployment";
 
 export function entityNotFound(entity: Entity, name: string, hint = ""): ApiError {
   return new ApiError(404, "EntityNotFound", `The ${entity} (${name}) could not be found.${hint}`);

@@ -17,6 +17,8 @@ const handover = onDemand(() => import("./routes/handover.ts"));
 const previews = onDemand(() => import("./routes/previews.ts"));
 const signals = onDemand(() => import("./routes/signals.ts"));
 const snapshots = onDemand(() => import("./routes/snapshots.ts"));
+const software = onDemand(() => import("./routes/software.ts"));
+const results = onDemand(() => import("./routes/software-results.ts"));
 const sources = onDemand(() => import("./routes/sources.ts"));
 const stacks = onDemand(() => import("./routes/stacks.ts"));
 const types = onDemand(() => import("./routes/resource-types.ts"));
@@ -40,6 +42,9 @@ export const ROUTES: readonly Route[] = [
   guestRoute("POST", "/signal", signals("signalAsGuest")),
   guestRoute("POST", "/{token}/signal", signals("signalAsGuest")),
   guestRoute("PUT", "/{token}/signal", signals("signalAsGuest")),
+  guestRoute("GET", "/{token}/metadata", software("showGuestMetadata")),
+  guestRoute("POST", "/{token}/results/{id}", results("reportResult")),
+  guestRoute("PUT", "/{token}/results/{id}", results("reportResult")),
 
   projectRoute("GET", "/profile", showProfile),
   projectRoute("PUT", "/profile", putProfile),
@@ -55,6 +60,13 @@ export const ROUTES: readonly Route[] = [
   projectRoute("GET", "/template_versions/{version}/functions", versions("listFunctions")),
   projectRoute("GET", "/build_info", showBuildInfo),
   projectRoute("GET", "/services", listServices),
+
+  // A config's text is not for readers: a secret can be written anywhere in a script.
+  projectRoute("GET", "/software_configs", software("listConfigs")),
+  projectRoute("GET", "/software_configs/{id}", software("showConfig"), "deployer"),
+  projectRoute("GET", "/software_deployments", software("listDeployments")),
+  projectRoute("GET", "/software_deployments/{id}", software("showDeployment")),
+  projectRoute("GET", "/software_deployments/metadata/{id}", software("showServerConfigs"), "deployer"),
 
   projectRoute("GET", "/stacks", listStacks),
   projectRoute("POST", "/stacks", stacks("create")),

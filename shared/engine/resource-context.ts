@@ -21,7 +21,7 @@ import { subjectOf } from "./notes.ts";
 import { PartFailure } from "./parts.ts";
 import { findPeer, toPeer } from "./peers.ts";
 import type { Run } from "./run.ts";
-import { spellingsOf, stackSecrets } from "./secrets.ts";
+import { secretsInReach, spellingsOf, stackSecrets } from "./secrets.ts";
 import { presentable, tell } from "./standing.ts";
 import type { Choice, ResourceRecord, Visit } from "./state.ts";
 import { siteOf } from "./target.ts";
@@ -85,6 +85,10 @@ export class ResourceContext implements Context {
     return this.run.ledger.stacks.require(this.record.stackId).name;
   }
 
+  get stackId(): string {
+    return this.record.stackId;
+  }
+
   get project(): string {
     return this.run.ledger.root.project;
   }
@@ -140,6 +144,10 @@ export class ResourceContext implements Context {
 
   get group(): GroupView {
     return viewGroup(this.run.ledger, this.record);
+  }
+
+  get secretSources(): readonly string[] | undefined {
+    return this.record.secretProperties.length > 0 ? secretsInReach(this.run.ledger, this.record) : undefined;
   }
 
   get remembered(): unknown {

@@ -16,6 +16,21 @@ export function stackSecrets(ledger: Ledger, stackId: string): string[] {
   return [...textsOf(parameters, secretParameters), ...ledger.concealed].filter(isMaskable);
 }
 
+/** The secret parameters and attributes that a resource, or one that it is nested in, can have read. */
+export function secretsInReach(ledger: Ledger, { stackId, follows }: ResourceRecord): string[] {
+  const { parameters, secretParameters } = ledger.stacks.require(stackId);
+  const owner = ledger.ownerOf(stackId);
+  const attributes = follows
+    .flatMap((uid) => ledger.resources.get(uid) ?? [])
+    .flatMap(({ attributes, secretAttributes }) =>
+      textsOf(
+        attributes,
+        secretAttributes.filter((name) => name !== "show"),
+      ),
+    );
+  return [...textsOf(parameters, secretParameters), ...attributes, ...(owner ? secretsInReach(ledger, owner) : [])];
+}
+
 /** A text is also known by its lines, and by its JSON spelling, so that it is found when indented or quoted. */
 export function spellingsOf(text: string): string[] {
   const lines = text.split("\n").map((line) => line.trim());

@@ -86,6 +86,7 @@ export interface Context {
   /** A UUID, for resources that are only a record. */
   readonly ownId: string;
   readonly stackName: string;
+  readonly stackId: string;
   readonly project: string;
   readonly profile: Profile;
   readonly metadata: ValueMap;
@@ -109,6 +110,8 @@ export interface Context {
   readonly secrets: readonly string[];
   /** For a type that nests members. */
   readonly group: GroupView;
+  /** If a secret went into any of its properties: the secret texts that it had within reach. */
+  readonly secretSources: readonly string[] | undefined;
   /** What it last passed to `remember`. */
   readonly remembered: unknown;
   /** What its type's `onSignal` has kept, over its whole life. */

@@ -11,6 +11,7 @@ import { IBM_TYPES } from "./ibm/index.ts";
 import type { PartKind } from "./part.ts";
 import type { ResourceType } from "./resource-type.ts";
 import { SCALING_TYPES } from "./scaling/index.ts";
+import { SOFTWARE_TYPES } from "./software/index.ts";
 import { toscaNode } from "./tosca/node.ts";
 import { whyUnsupported } from "./unsupported.ts";
 import { WAIT_TYPES } from "./wait/index.ts";
@@ -18,6 +19,7 @@ import { WAIT_TYPES } from "./wait/index.ts";
 export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([
   ...CLOUD_FREE_TYPES,
   ...WAIT_TYPES,
+  ...SOFTWARE_TYPES,
   ...EC2_TYPES,
   ...IBM_TYPES,
   ...AWS_TYPES,

@@ -6,7 +6,7 @@ const VENDORS =
 
 /** The first pattern that matches gives the reason. */
 const REASONS: readonly (readonly [RegExp, string])[] = [
-  [/Deployment|SoftwareComponent|DeployedServer/, "Hearth takes no signals from servers."],
+  [/DeployedServer/, "Hearth sends software deployments only to servers that it has launched."],
   [/Senlin/, "Use OS::Heat::AutoScalingGroup."],
   [/Octavia|LBaaS|LoadBalanc|Neutron::(Pool|PoolMember|HealthMonitor)$/, "Hearth makes no load balancers."],
   [/Swift|S3/, "Hearth makes no buckets."],

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { POLLER, POLLER_PATH } from "../../shared/resources/software/poller.ts";
 import { heat, userDataOf } from "../support/boot.ts";
 import { idsOf, succeeds } from "../support/cloud.ts";
 import { hot, ref, server } from "../support/templates.ts";
@@ -78,7 +79,9 @@ test.runIf(process.env.HEARTH_TEST_CLOUD_INIT)("cloud-init accepts and reads eve
     write_files: [motd, { content: script }, initData],
   });
   expect(raw.config).toMatchObject({ ...theirs, user: { name: "ops" }, write_files: [motd, ...theirs.write_files] });
-  expect(software.config).toMatchObject({ ...theirs, write_files: [motd, initData, ...theirs.write_files] });
+  const collecting = { ...initData, content: expect.stringMatching(/^{"size": 1, "os-collect-config": .*\/metadata"/) };
+  const poller = { path: POLLER_PATH, permissions: "0700", content: POLLER };
+  expect(software.config).toMatchObject({ ...theirs, write_files: [motd, collecting, poller, ...theirs.write_files] });
   expect(software.parts[1]).toEqual({ type: "text/x-shellscript", filename: 'é "x".sh', text: script });
   expect(numbers.config).toMatchObject({ write_files: [{ permissions: 0o755 }] });
   expect(Object.values(numbers.config)).toContain(1e16);

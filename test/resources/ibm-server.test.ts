@@ -124,7 +124,7 @@ test("what breaks a constraint is refused, and what will not carry over is named
     diskConfig: "AUTO",
     reservation_id: "r",
     scheduler_hints: "same_host=a",
-    software_config_transport: "POLL_SERVER_HEAT",
+    software_config_transport: "ZAQAR_MESSAGE",
   });
   const { text } = await world.call("POST", "/validate", { template: hot({ vm }) });
   for (const name of [

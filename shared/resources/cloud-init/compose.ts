@@ -3,6 +3,8 @@ import { holdsUnknown, UNKNOWN } from "../../template/unknown.ts";
 import { EMPTY_MAP, isList, isMap, kindOf, toValueMap, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { withoutCloudSettings } from "../ibm/cloud-settings.ts";
+import { COLLECTOR_KEY } from "../software/job.ts";
+import { POLLER, POLLER_PATH } from "../software/poller.ts";
 import { cloudConfigText } from "./cloud-config.ts";
 import { type Draft, draft } from "./draft.ts";
 import { isMessage, multipart, textPart } from "./mime.ts";
@@ -15,6 +17,8 @@ export interface Boot {
   readonly adminPassword: string | undefined;
   /** The personality: contents by path. */
   readonly files?: ValueMap;
+  /** The settings of os-collect-config, if it is to fetch deployments. */
+  readonly collector?: ValueMap;
 }
 
 const CFNTOOLS = "/var/lib/heat-cfntools";
@@ -38,7 +42,7 @@ export function composeUserData(context: Context, boot: Boot, theirs: Draft): Dr
   if (isWrapped || !theirs.text) return { text: ours.text, isPartial };
   if (FOR_ANOTHER_AGENT.test(theirs.text)) {
     const message =
-      "The user data is not for cloud-init, so it goes as it is, without admin_user, admin_pass, personality or the resource's metadata.";
+      "The user data is not for cloud-init, so it goes as it is, without admin_user, admin_pass, personality, the resource's metadata or the means to fetch deployments.";
     context.warn("NoCloudInit", message, ["user_data"]);
     return theirs;
   }
@@ -50,13 +54,16 @@ export function composeUserData(context: Context, boot: Boot, theirs: Draft): Dr
 }
 
 /** Leaves the files that Heat's own bundle would, where heat-cfntools looks for them. */
-function ownConfig(context: Context, { format, adminUser, adminPassword, files }: Boot, script: string): ValueMap {
-  const metadata = format === "RAW" ? EMPTY_MAP : withoutCloudSettings(context.metadata);
+function ownConfig(context: Context, boot: Boot, script: string): ValueMap {
+  const { format, adminUser, adminPassword, files, collector } = boot;
+  const metadata = new Map(format === "RAW" ? [] : withoutCloudSettings(context.metadata));
+  if (collector) metadata.set(COLLECTOR_KEY, collector);
   const initData = holdsUnknown(metadata) ? UNKNOWN : toJsonText(metadata);
   const written = [
     ...personality(context, files ?? EMPTY_MAP),
     ...(script ? [file(`${CFNTOOLS}/cfn-userdata`, "0700", script)] : []),
     ...(metadata.size > 0 ? [file(`${CFNTOOLS}/cfn-init-data`, "0600", initData)] : []),
+    ...(collector ? [file(POLLER_PATH, "0700", POLLER)] : []),
   ];
   return toValueMap({
     ...(adminUser && { user: { name: adminUser } }),

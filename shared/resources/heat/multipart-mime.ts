@@ -4,7 +4,8 @@ import { isMessage, multipart, textPart } from "../cloud-init/mime.ts";
 import type { Context, PropertyPath } from "../context.ts";
 import { defineResource } from "../resource-type.ts";
 import { list, type PropertiesOf, record, string } from "../schema.ts";
-import { GROUP, publishConfig } from "./software-config.ts";
+import { GROUP } from "../software/config.ts";
+import { publishConfig } from "./software-config.ts";
 
 const PART = {
   config: string("The part's text, or the id of a config.", { required: true }),
@@ -28,10 +29,10 @@ export const multipartMime = defineResource({
   attributes: { config: { description: "The message. It is masked, since any part may hold a secret.", secret: true } },
   cloudFree: true,
 
-  deploy(context, { parts }) {
+  deploy(context, { group, parts }) {
     const written = parts.flatMap((part, index) => writePart(context, part, ["parts", index]) ?? []);
     const text = multipart(written.map((part) => part.text));
-    return publishConfig(context, { text, isPartial: written.some((part) => part.isPartial) });
+    return publishConfig(context, { text, isPartial: written.some((part) => part.isPartial) }, { group });
   },
 });
 

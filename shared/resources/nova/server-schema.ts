@@ -2,8 +2,6 @@ import { PORT_OPTIONS } from "../neutron/port-options.ts";
 import { anything, boolean, list, map, type PropertiesOf, record, string } from "../schema.ts";
 import { DISK_PROPERTIES } from "./server-disks.ts";
 
-const NO_DEPLOYMENTS = "Hearth does not send software deployments to servers, so this has no effect.";
-
 export const IMAGE_UPDATE_POLICIES = ["REBUILD", "REPLACE", "REBUILD_PRESERVE_EPHEMERAL"] as const;
 
 const NETWORK = record("An interface.", {
@@ -100,16 +98,18 @@ export const SERVER_PROPERTIES = {
   reservation_id: string("An id for a set of servers.", {
     approximated: "EC2 assigns its own, so this has no effect.",
   }),
-  software_config_transport: string("How the server fetches its deployments.", {
-    default: "POLL_SERVER_CFN",
-    allowed: ["POLL_SERVER_CFN", "POLL_SERVER_HEAT", "POLL_TEMP_URL", "ZAQAR_MESSAGE"],
-    onChange: "update",
-    approximated: NO_DEPLOYMENTS,
-  }),
+  software_config_transport: string(
+    "How the server fetches its deployments. With each of these, it polls a URL of its own.",
+    {
+      default: "POLL_SERVER_CFN",
+      allowed: ["POLL_SERVER_CFN", "POLL_SERVER_HEAT", "POLL_TEMP_URL", "ZAQAR_MESSAGE"],
+      onChange: "update",
+    },
+  ),
   deployment_swift_data: record(
     "Where in Swift its deployments are kept.",
     { container: string("The container.", { min: 1 }), object: string("The object.", { min: 1 }) },
-    { onChange: "update", approximated: NO_DEPLOYMENTS },
+    { onChange: "update", approximated: "Hearth serves them itself, so this has no effect." },
   ),
 };
 
@@ -124,6 +124,6 @@ export const SERVER_ATTRIBUTES = {
   instance_name: "The instance's id.",
   name: "Its name.",
   networks: "For each network, by name and by id, its fixed and floating addresses there.",
-  os_collect_config: "Always empty.",
+  os_collect_config: "With SOFTWARE_CONFIG, the settings with which os-collect-config fetches its deployments.",
   tags: "The words that it is tagged with.",
 };

@@ -7,6 +7,7 @@ import { addressAttributes, addressPath, publicAddressesOf } from "../ec2/server
 import type { Nic } from "../ec2/topics.ts";
 import { readEc2Properties } from "../ibm/ec2-properties.ts";
 import { type Deployed, defineResource } from "../resource-type.ts";
+import { AGENTS, collectorSettings } from "../software/agent.ts";
 import { placementGroupOf } from "./scheduler-hints.ts";
 import { serverDisks } from "./server-disks.ts";
 import { extraWiring, SERVER_EXTRAS, type ServerExtras } from "./server-extras.ts";
@@ -46,6 +47,12 @@ export async function deployServer(
   const name = properties.name || context.physicalName;
   const machine = await resolveMachine(context, { ...properties, image });
   const nics = await connectServer(context, { name, networks, groups, forwards: false, ...wiring });
+  const takesDeployments = format === "SOFTWARE_CONFIG";
+  const collector = takesDeployments ? await collectorSettings(context) : undefined;
+  if (properties.software_config_transport === "ZAQAR_MESSAGE") {
+    const message = "There is no Zaqar, so with the software_config_transport ZAQAR_MESSAGE it polls a URL instead.";
+    context.warn("Approximated", message, ["software_config_transport"]);
+  }
   const instance = launch(context, {
     machine,
     nics,
@@ -55,6 +62,7 @@ export async function deployServer(
       adminUser: properties.admin_user,
       adminPassword: properties.admin_pass,
       files: properties.personality,
+      collector,
     },
     disks,
     rebuildsForImage: properties.image_update_policy !== "REPLACE",
@@ -62,10 +70,13 @@ export async function deployServer(
     placementGroup: await placementGroupOf(context, properties.scheduler_hints, nics[0]?.subnet.zone ?? ""),
     tags: serverTags(context, name, properties, tags),
   });
+  if (takesDeployments) context.publish(AGENTS, instance.id, collector !== undefined);
   if (wiring.natTable) await actAsNat(context, wiring.natTable, nics, ["nat_routetable"]);
   const attributes = attributesOf(context, { ...instance, name, nics, words: properties.tags });
   const show = new Map([...attributes, ...detailsOf(context, properties, machine, nics)]);
-  return { id: instance.id, attributes: new Map(attributes).set("show", show) };
+  // The URL in it is secret, so `show` goes without.
+  const extra = toValueMap({ show, os_collect_config: collector ?? {} });
+  return { id: instance.id, attributes: new Map([...attributes, ...extra]) };
 }
 
 /** What `show` has beside the other attributes, under Nova's names. */
