@@ -1,5 +1,6 @@
 import { refuse } from "./aws-error.ts";
 import type { Behaviour, Quotas } from "./behaviour.ts";
+import type * as elb from "./elb/rows.ts";
 import type { Change, Journal } from "./journal.ts";
 import type * as rows from "./rows.ts";
 import type { Agent } from "./run-command.ts";
@@ -39,7 +40,7 @@ export class Account {
   readonly gateways = this.#table<rows.GatewayRow>("igw", "internetGateway", "InvalidInternetGatewayID", (row) => [
     row.vpcId,
   ]);
-  readonly natGateways = this.#table<rows.NatGatewayRow>("nat", "NAT gateway", "NatGateway", (row) => [
+  readonly natGateways = this.#table<rows.NatGatewayRow>("nat", "NAT gateway", "NatGatewayNotFound", (row) => [
     row.interfaceId,
   ]);
   readonly routeTables = this.#table<rows.RouteTableRow>("rtb", "routeTable", "InvalidRouteTableID", (row) => [
@@ -104,6 +105,22 @@ export class Account {
     "InvalidPlacementGroupId",
     (row) => [row.name],
   );
+  readonly balancers = this.#table<elb.BalancerRow>(
+    "loadbalancer",
+    "load balancer",
+    "LoadBalancerNotFoundException",
+    (row) => [row.interfaceId, row.releasesAt === undefined ? row.name : "being deleted"],
+  );
+  readonly targetGroups = this.#table<elb.TargetGroupRow>(
+    "targetgroup",
+    "target group",
+    "TargetGroupNotFoundException",
+    (row) => [row.name],
+  );
+  readonly listeners = this.#table<elb.ListenerRow>("listener", "listener", "ListenerNotFoundException", (row) => [
+    row.balancerArn,
+    row.targetGroupArn,
+  ]);
   readonly tokens = this.#table<rows.TokenRow>("token", "client token", "InvalidClientToken");
 
   constructor(
@@ -152,7 +169,7 @@ export class Account {
   }
 
   #table<R extends Row>(prefix: string, noun: string, errorStem: string, keys?: Kind<R>["keys"]): Table<R> {
-    const notFound = prefix === "nat" ? `${errorStem}NotFound` : `${errorStem}.NotFound`;
+    const notFound = errorStem.includes("NotFound") ? errorStem : `${errorStem}.NotFound`;
     const table = new Table<R>({ prefix, noun, notFound, keys }, () => this.now());
     this.tables.set(prefix, table as unknown as Table<Row>);
     return table;

@@ -20,6 +20,7 @@ import { volumeChangeActions } from "./ec2/volume-changes.ts";
 import { volumeActions } from "./ec2/volumes.ts";
 import { vpcActions } from "./ec2/vpcs.ts";
 import { zoneActions } from "./ec2/zones.ts";
+import { elbActions } from "./elb/index.ts";
 import { runCommandActions } from "./run-command.ts";
 import { ssmActions } from "./ssm.ts";
 
@@ -50,7 +51,7 @@ export const services = {
     ...zoneActions,
   },
   SSM: { ...ssmActions, ...runCommandActions },
-  ElasticLoadBalancingV2: {},
+  ElasticLoadBalancingV2: elbActions,
 
   CloudWatch: {},
   S3: {},

@@ -8,6 +8,7 @@ import { refuse } from "./aws-error.ts";
 import { type BehaviourOptions, defaultBehaviour, withOptions } from "./behaviour.ts";
 import { addNewerBuild } from "./ec2/images.ts";
 import { settleInstances } from "./ec2/instance-states.ts";
+import { settleBalancers } from "./elb/balancers.ts";
 import { errorFor, Faults, type Injection } from "./faults.ts";
 import { addDefaultVpc } from "./fresh-account.ts";
 import { Journal } from "./journal.ts";
@@ -135,6 +136,7 @@ export class Sandbox {
 
   #settled(): Account {
     this.#account.transact(() => settleInstances(this.#account));
+    this.#account.transact(() => settleBalancers(this.#account));
     return this.#account;
   }
 }

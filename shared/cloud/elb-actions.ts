@@ -28,6 +28,7 @@ export const ELB = {
     },
     {
       actions: [
+        "AddTags",
         // IAM checks this one against the listener's balancer.
         "CreateListener",
         "DeleteListener",

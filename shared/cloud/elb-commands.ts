@@ -1,4 +1,5 @@
 import {
+  AddTagsCommand,
   CreateListenerCommand,
   CreateLoadBalancerCommand,
   CreateTargetGroupCommand,
@@ -22,6 +23,7 @@ import type { ElbAction } from "./elb-actions.ts";
 export { ElasticLoadBalancingV2Client as Client } from "@aws-sdk/client-elastic-load-balancing-v2";
 
 export const COMMANDS = {
+  AddTags: AddTagsCommand,
   CreateListener: CreateListenerCommand,
   CreateLoadBalancer: CreateLoadBalancerCommand,
   CreateTargetGroup: CreateTargetGroupCommand,

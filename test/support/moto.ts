@@ -46,12 +46,16 @@ export async function inventory(cloud: Cloud): Promise<string[]> {
   // It also gives each image a snapshot of its own making.
   const Snapshots = await cloud.list("snapshot", { "tag-key": TAGS.token });
   const Volumes = await cloud.list("volume", { "tag-key": TAGS.token });
+  const { LoadBalancers = [] } = await cloud.elb("DescribeLoadBalancers", {});
+  const { TargetGroups = [] } = await cloud.elb("DescribeTargetGroups", {});
   const instances = Reservations.flatMap((reservation) => reservation.Instances ?? []);
   return [
     ...instances.filter(({ State }) => State?.Name !== "terminated").map((one) => one.InstanceId),
     ...Images.map((one) => one.ImageId),
     ...Snapshots.map((one) => one.SnapshotId),
     ...Volumes.map((one) => one.VolumeId),
+    ...LoadBalancers.map((one) => one.LoadBalancerArn),
+    ...TargetGroups.map((one) => one.TargetGroupArn),
     ...Vpcs.map((one) => one.VpcId),
     ...Subnets.map((one) => one.SubnetId),
     ...InternetGateways.map((one) => one.InternetGatewayId),

@@ -7,7 +7,7 @@ import type { AddressRow, InterfaceRow } from "../rows.ts";
 import { newId } from "../table.ts";
 import { type Filters, filtered, ids, matching, visible } from "./describe.ts";
 import { requireState } from "./instance-states.ts";
-import { ipsOf, soleInterface } from "./network-interfaces.ts";
+import { ipsOf, isManaged, soleInterface } from "./network-interfaces.ts";
 import { disassociate, elasticIpOn, freePublicIp, refreshAutomaticIp } from "./public-ips.ts";
 import { tagged, tagsFor, tagsOf } from "./tags.ts";
 
@@ -95,7 +95,7 @@ export const addressActions = {
 
   DisassociateAddress: action({ AssociationId: text }, (account, { AssociationId: id }) => {
     const address = account.addresses.under(id).find((one) => one.association?.id === id);
-    if (account.natGateways.count(address?.association?.interfaceId ?? "") > 0)
+    if (isManaged(account, address?.association?.interfaceId ?? ""))
       refuse("AuthFailure", "You do not have permission to access the specified resource.");
     disassociate(
       account,

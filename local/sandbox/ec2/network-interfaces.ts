@@ -96,6 +96,11 @@ export function addInterface(account: Account, input: Fields<typeof newInterface
   });
 }
 
+/** Whether it belongs to a NAT gateway or a load balancer. */
+export function isManaged(account: Account, id: string): boolean {
+  return account.natGateways.count(id) + account.balancers.count(id) > 0;
+}
+
 export function removeInterface(account: Account, id: string): void {
   for (const address of account.addresses.under(id)) disassociate(account, address);
   account.interfaces.delete(id);
@@ -117,7 +122,7 @@ export const interfaceActions = {
   }),
 
   DeleteNetworkInterface: action({ NetworkInterfaceId: text }, (account, { NetworkInterfaceId: id }) => {
-    if (account.interfaces.get(id).attachment || account.natGateways.count(id) > 0)
+    if (account.interfaces.get(id).attachment || isManaged(account, id))
       refuse("InvalidNetworkInterface.InUse", `Interface: [${id}] in use.`);
     removeInterface(account, id);
     return {};
