@@ -244,6 +244,6 @@ function willPass(job: Job, error: CloudError): boolean {
     const related = [part.uid, ...part.needs].flatMap((uid) => state.tables.parts.get(uid) ?? []);
     return related.some((one) => isYoung(job, one) && one.id !== undefined && error.message.includes(one.id));
   }
-  const isInTheWay = step.action === "delete" || step.action === "tidy" ? /InUse$/ : STILL_ATTACHED;
+  const isInTheWay = step.action === "delete" || step.action === "tidy" ? /InUse(Exception)?$/ : STILL_ATTACHED;
   return (WRONG_MOMENT.test(error.code) || isInTheWay.test(error.code)) && ports.now() < step.startedAt + PATIENCE_MS;
 }

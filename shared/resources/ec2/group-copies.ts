@@ -6,8 +6,8 @@ import { LABELS, labels } from "./labels.ts";
 import { defaultGroupLookup, type ExistingGroup, groupLookup, NO_VPC } from "./lookups/security-group.ts";
 import { securityGroupPart } from "./parts/security-group.ts";
 import { rulesPart } from "./parts/security-group-rules.ts";
-import { allowAll, distinctRules, type Rule } from "./rule.ts";
-import { findNamed, GROUPS, type Group, RULES_OF_GROUP, type Subnet, type Vpc } from "./topics.ts";
+import { ALL_PROTOCOLS, allowAll, distinctRules, type Rule } from "./rule.ts";
+import { findNamed, GROUPS, type Group, RULES_OF_GROUP, type Subnet, UDP_BALANCERS, type Vpc } from "./topics.ts";
 
 /*
  * On OpenStack, a rule open to everyone is harmless on a server with no floating IP. On EC2 such a server has a public
@@ -99,7 +99,11 @@ async function carry(context: Context, group: Resolved, carrier: Carrier): Promi
   const form = exposed ? "open" : "inner";
   const groupId = copyOf(context, group, vpc, form);
   const expanded = await context.each(group.rules, (rule) => withLocalPeers(context, rule, group, carrier));
-  const rules = distinctRules(expanded.flat().flatMap((rule) => (exposed ? rule : keptInside(rule, vpc))));
+  const inForm = (rule: Rule): Rule[] => [
+    ...(exposed ? [rule] : keptInside(rule, vpc)),
+    ...viaBalancers(context, rule, vpc),
+  ];
+  const rules = distinctRules(expanded.flat().flatMap(inForm));
   return {
     groupId,
     rulesId: context.ensure(rulesPart, slot(group, vpc, form), { groupId, rules }, { shared: true }).id,
@@ -151,12 +155,21 @@ function admitsOutsiders(group: Group, vpc: Vpc): boolean {
 }
 
 /** What is left of a rule when nothing may come in from the internet. */
-function keptInside(rule: Rule, { ranges }: Vpc): Rule[] {
+export function keptInside(rule: Rule, { ranges }: Vpc): Rule[] {
   const { direction, peerKind, peer } = rule;
   if (direction === "egress" || peerKind === "group" || isUnknown(peer)) return [rule];
   if (peerKind !== "cidr") return [];
   if (isPrivate(peer) || ranges.some((range) => contains(range, peer))) return [rule];
   return ranges.filter((range) => contains(peer, range)).map((range) => ({ ...rule, peer: range }));
+}
+
+/** ELB passes UDP on from the client's address. So a rule that admits a balancer's subnet must name its group too. */
+function viaBalancers(context: Context, rule: Rule, vpc: Vpc): Rule[] {
+  const { direction, protocol, peerKind, peer } = rule;
+  if (direction === "egress" || peerKind !== "cidr" || isUnknown(peer)) return [];
+  if (protocol !== "udp" && protocol !== ALL_PROTOCOLS) return [];
+  const admitted = context.read(UDP_BALANCERS, vpc.key).filter(({ cidr }) => !isUnknown(cidr) && contains(peer, cidr));
+  return admitted.map(({ groupId }) => ({ ...rule, peerKind: "group", peer: groupId }));
 }
 
 function warnOfCopy(context: Context, group: Resolved, { subnet, path }: Carrier): void {

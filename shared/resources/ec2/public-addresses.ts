@@ -1,6 +1,6 @@
 import { isUnknown } from "../../template/unknown.ts";
 import type { Context, PropertyPath } from "../context.ts";
-import { labels } from "./labels.ts";
+import { ensureAddress } from "./early-addresses.ts";
 import { addressLookup } from "./lookups/address.ts";
 import { type AddressFacts, addressPart } from "./parts/address.ts";
 import { addressAssociationPart } from "./parts/address-association.ts";
@@ -14,13 +14,15 @@ import {
   findNamed,
   type Nic,
   publishNamed,
+  type Subnet,
+  type WayOut,
 } from "./topics.ts";
 
 const EXPOSED_OWNERS = "resources with a floating IP";
 
 /** The Elastic IP that a resource stands for. */
 export function allocateAddress(context: Context): AddressFacts {
-  const address = context.ensure(addressPart, "address", { tags: labels({ Name: context.physicalName }) });
+  const address = ensureAddress(context);
   publishNamed(context, ADDRESSES, { ...address, name: address.publicIp });
   return address;
 }
@@ -50,8 +52,7 @@ export function expose(
   if (![privateIp, ...nic.addresses].some(isUnknown) && !nic.addresses.includes(privateIp)) {
     throw context.invalid("AddressNotOnPort", `The port does not have the address ${privateIp}.`, path);
   }
-  const wayOut = anyWayOutOf(context, nic.subnet);
-  if (!wayOut) throw context.invalid("NoGateway", whyUnreachable(nic), path);
+  const wayOut = requireWayOut(context, nic.subnet, path);
   if (nic.role === "foreign" && !isUnknown(nic.mac)) {
     context.warn(
       "ForeignPort",
@@ -73,6 +74,13 @@ export function expose(
   };
   context.publish(EXPOSURE_OF_ADDRESS, address.id, exposure);
   return exposure;
+}
+
+/** The way out of a subnet that a floating IP leads into. */
+export function requireWayOut(context: Context, subnet: Subnet, path: PropertyPath): WayOut {
+  const wayOut = anyWayOutOf(context, subnet);
+  if (!wayOut) throw context.invalid("NoGateway", whyUnreachable(subnet), path);
+  return wayOut;
 }
 
 /** Whether a floating IP is likely to come for one of them. Only a hint: names repeat across nested stacks. */
@@ -125,7 +133,7 @@ function primaryAddress({ addresses: [primary = ""] }: Nic): string {
   return primary;
 }
 
-function whyUnreachable({ subnet }: Nic): string {
+function whyUnreachable(subnet: Subnet): string {
   return subnet.existing
     ? `A floating IP needs a subnet with a route to an internet gateway, and ${subnet.id} has none. Map the network to a public subnet in the profile.`
     : "A floating IP needs a way to the external network. Join the port's subnet, with a RouterInterface, to a Router that has external_gateway_info.";

@@ -142,6 +142,10 @@ export const EXPOSURE_OF_ADDRESS: Topic<Exposure> = { name: "exposure of address
 export const SUBNETS_AT: Topic<Subnet> = { name: "subnets at" };
 export const NICS_AT: Topic<Nic> = { name: "interfaces at" };
 
+// By the VPC's key.
+/** The security group and the subnet of each load balancer that passes on UDP. */
+export const UDP_BALANCERS: Topic<{ readonly groupId: string; readonly cidr: string }> = { name: "UDP balancers" };
+
 // By the interface's key.
 /** The name of a server that passes on traffic by it. */
 export const FORWARDERS: Topic<string> = { name: "forwarders" };

@@ -1,7 +1,7 @@
-import { findNic } from "../ec2/plug.ts";
-import { expose, findAddress } from "../ec2/public-addresses.ts";
+import { findAddress } from "../ec2/public-addresses.ts";
 import { defineResource } from "../resource-type.ts";
 import { string } from "../schema.ts";
+import { exposePort } from "./expose-port.ts";
 
 export const floatingIpAssociation = defineResource({
   name: "OS::Neutron::FloatingIPAssociation",
@@ -18,7 +18,7 @@ export const floatingIpAssociation = defineResource({
 
   async deploy(context, { floatingip_id, port_id, fixed_ip_address }) {
     const address = await findAddress(context, floatingip_id, ["floatingip_id"]);
-    expose(context, await findNic(context, port_id, ["port_id"]), address, fixed_ip_address, ["port_id"]);
+    await exposePort(context, port_id, address, fixed_ip_address);
     return { id: context.ownId };
   },
 });

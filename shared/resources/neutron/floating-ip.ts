@@ -2,12 +2,12 @@ import { toValueMap, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { addressLookup } from "../ec2/lookups/address.ts";
 import type { AddressFacts } from "../ec2/parts/address.ts";
-import { findNic } from "../ec2/plug.ts";
-import { allocateAddress, expose } from "../ec2/public-addresses.ts";
+import { allocateAddress } from "../ec2/public-addresses.ts";
 import { EXPOSURE_OF_ADDRESS, type Exposure } from "../ec2/topics.ts";
 import { defineResource } from "../resource-type.ts";
 import { type PropertiesOf, string } from "../schema.ts";
 import * as common from "./common.ts";
+import { exposePort } from "./expose-port.ts";
 
 const PROPERTIES = {
   floating_network: string("The external network. Any name will do.", {
@@ -69,9 +69,8 @@ export async function makeFloatingIp(
   if (fixed_ip_address && !port_id)
     throw context.invalid("MissingProperty", "fixed_ip_address needs port_id.", ["fixed_ip_address"]);
   const address = allocateAddress(context);
-  const nic = port_id ? await findNic(context, port_id, ["port_id"]) : undefined;
-  const exposure = nic
-    ? expose(context, nic, address, fixed_ip_address, ["port_id"])
+  const exposure = port_id
+    ? await exposePort(context, port_id, address, fixed_ip_address)
     : context.read(EXPOSURE_OF_ADDRESS, address.id)[0];
   const attributes = toValueMap({
     id: address.id,

@@ -16,12 +16,16 @@ export interface AssociationFacts extends Facts {
   readonly ownerId?: string;
 }
 
+export function associationClaim(allocationId: string): string {
+  return `the association of ${allocationId}`;
+}
+
 export const addressAssociationPart: PartKind<AddressAssociationSpec, AssociationFacts> = {
   name: "ec2.address-association",
   label: "Elastic IP association",
   canUpdate: (from, to) => idOf(from) === idOf(to),
   claims: ({ allocationId, interfaceId, privateIp, yields }) => [
-    `the association of ${allocationId}`,
+    associationClaim(allocationId),
     ...(yields ? [] : [`the floating IP of ${privateIp} on ${interfaceId}`]),
   ],
   assume: (_spec, later) => ({ id: later("id"), associationId: later("associationId"), ownerId: later("ownerId") }),
