@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { resume } from "../../shared/engine/resume.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { folderWith, hearthHere, spawnHearth } from "../cli/support.ts";
@@ -117,4 +117,25 @@ test("curl_cli works in a real shell, against hearth serve", async () => {
   const script = `${command}\n${command} --data-binary '{"status": "SUCCESS", "data": "up"}'`;
   await promisify(execFile)("sh", ["-ec", script], { env: { PATH: process.env.PATH } });
   expect(await output()).toBe('{"1": null, "2": "up"}');
+});
+
+test("a token follows its resource to the stack that adopts it, and signals are rationed", async () => {
+  const world = await patientWorld();
+  const template = hot({ handle: handle() }, outputs({ token: attr("handle", "token") }));
+  const { token } = (await world.create("s", template)).outputs;
+  const { text } = await world.call("DELETE", `${world.path("s")}/abandon`);
+  const signal = async (body) => (await send(`${world.host.url}/guest/signal`, body, { token })).status;
+  expect(await signal({})).toBe(401);
+  expect((await world.create("heir", undefined, { adopt_stack_data: text })).outputs).toEqual({ token });
+
+  const { signalsKept, signalsPerHour } = LIMITS;
+  onTestFinished(() => void Object.assign(LIMITS, { signalsKept, signalsPerHour }));
+  Object.assign(LIMITS, { signalsKept: 1, signalsPerHour: 2 });
+  const statuses = [];
+  for (const body of [{ id: 1 }, { id: 2 }, { id: 1, data: 1 }, { id: 1, data: 1 }, { id: 1, data: 2 }]) {
+    statuses.push(await signal(body));
+  }
+  expect(statuses).toEqual([200, 400, 200, 200, 429]);
+  world.clock.advance(3_600_000);
+  expect(await signal({ id: 1, data: 2 })).toBe(200);
 });
