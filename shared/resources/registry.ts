@@ -2,6 +2,7 @@ import { HOST_PARTS } from "../hosts/parts.ts";
 import type { ResourceDefinition, TypeRegistry } from "../template/blueprint.ts";
 import { didYouMean, type Problems, TemplateError } from "../template/diagnostics.ts";
 import { AWS_TYPES } from "./aws/index.ts";
+import { BALANCER_PARTS, BALANCER_TYPES } from "./balancers/index.ts";
 import { cloudifyNode } from "./cloudify/node.ts";
 import { CLOUDIFY_PARTS } from "./cloudify/plugins.ts";
 import { EC2_PARTS, EC2_TYPES } from "./ec2/index.ts";
@@ -21,6 +22,7 @@ export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<Resource
   ...WAIT_TYPES,
   ...SOFTWARE_TYPES,
   ...EC2_TYPES,
+  ...BALANCER_TYPES,
   ...IBM_TYPES,
   ...AWS_TYPES,
   ...SCALING_TYPES,
@@ -35,7 +37,12 @@ const UNLISTED_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([
   ...NODE_TYPES.values(),
 ]);
 
-const PART_KINDS: ReadonlyMap<string, PartKind> = byName([...EC2_PARTS, ...HOST_PARTS, ...CLOUDIFY_PARTS]);
+const PART_KINDS: ReadonlyMap<string, PartKind> = byName([
+  ...EC2_PARTS,
+  ...BALANCER_PARTS,
+  ...HOST_PARTS,
+  ...CLOUDIFY_PARTS,
+]);
 
 /** The type of a stored resource. Undefined if it never got as far as having one. */
 export function storedType(implementation: string): ResourceType | undefined {

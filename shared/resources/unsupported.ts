@@ -8,7 +8,12 @@ const VENDORS =
 const REASONS: readonly (readonly [RegExp, string])[] = [
   [/DeployedServer/, "Hearth sends software deployments only to servers that it has launched."],
   [/Senlin/, "Use OS::Heat::AutoScalingGroup."],
-  [/Octavia|LBaaS|LoadBalanc|Neutron::(Pool|PoolMember|HealthMonitor)$/, "Hearth makes no load balancers."],
+  [/L7(Policy|Rule)/, "A Network Load Balancer does not read requests. Give each pool a listener of its own."],
+  [/Octavia::(Flavor|AvailabilityZone)/, "Every balancer is a Network Load Balancer, in the zone of its subnet."],
+  [
+    /LBaaS|LoadBalanc|Neutron::(Pool|PoolMember|HealthMonitor)$/,
+    "Use OS::Octavia::LoadBalancer, with a Listener and a Pool.",
+  ],
   [/Swift|S3/, "Hearth makes no buckets."],
   [/Keystone|IAM|AccessPolicy/, "Users, roles and projects are IAM's business, and Hearth has no rights there."],
   [/Glance/, "Import the image as an AMI, and map its name under images in the profile."],
