@@ -137,7 +137,7 @@ function canBecome({ ledger }: Run, life: ResourceRecord, { definition, type, ta
   if (life.implementation !== type.name || life.unhealthy || life.action === "DELETE") return false;
   if (definition.externalId !== undefined) return life.physicalId === definition.externalId;
   if (life.external) return false;
-  if (type.replacedByEveryUpdate && ledger.operation.action === "UPDATE") return false;
+  if (type.replacedByEveryUpdate && ledger.operation.action === "UPDATE" && !ledger.operation.scaling) return false;
   // A rollback puts back the very resources that were there.
   const isSpoilt = life.status === "FAILED" && type.cloudFree && ledger.operation.action !== "ROLLBACK";
   return !isSpoilt && replacingProperties(type, life.properties, target.properties).length === 0;

@@ -43,7 +43,7 @@ export interface ResourceType<Schema extends Fields = Fields> {
   readonly canSnapshot?: boolean;
   /** Nothing in the cloud stands behind it, so it has no `show`, and after a failure it is made anew, not repaired. */
   readonly cloudFree?: boolean;
-  /** Every update of the stack replaces it, changed or not. */
+  /** Every update of the stack replaces it, changed or not. Scaling does not. */
   readonly replacedByEveryUpdate?: boolean;
   /** The keys that its `update_policy` may have. */
   readonly updatePolicy?: Fields;

@@ -152,3 +152,18 @@ test("what cannot work is refused up front, and a failure elsewhere ends a wait"
   const failed = await world.create("s", hot({ handle: handle(), wait: condition(), broken }));
   expect(failed.stack_status_reason).toContain("resources.broken");
 });
+
+test("scaling is not an update that renews a member's handle", async () => {
+  const world = await startWorld();
+  const member = { type: "OS::Heat::UpdateWaitConditionHandle" };
+  const adjustment = { adjustment_type: "change_in_capacity", scaling_adjustment: 1 };
+  const resources = {
+    group: { type: "OS::Heat::AutoScalingGroup", properties: { min_size: 1, max_size: 2, resource: member } },
+    up: { type: "OS::Heat::ScalingPolicy", properties: { auto_scaling_group_id: ref("group"), ...adjustment } },
+  };
+  const [first] = (await world.create("s", hot(resources, outputs({ urls: attr("group", "refs") })))).outputs.urls;
+  await world.call("POST", `${world.path("s")}/resources/up/signal`);
+  const { urls } = (await world.settle("s")).outputs;
+  expect(urls).toHaveLength(2);
+  expect(urls).toContain(first);
+});
