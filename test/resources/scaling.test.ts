@@ -267,3 +267,67 @@ test.skipIf(onMoto)("groups launch instances from a configuration, and replace n
   await world.remove("s");
   expect(await world.leftovers()).toEqual([]);
 });
+
+test.skipIf(onMoto)("servers join and leave a pool as their group scales, also after a launch fails", async () => {
+  const world = await startWorld();
+  const ref = (name) => ({ get_resource: name });
+  const member = {
+    ...hot({
+      server: {
+        type: "OS::Nova::Server",
+        properties: { image: IMAGE, flavor: FLAVOR, networks: [{ subnet: { get_param: "subnet" } }] },
+      },
+      member: {
+        type: "OS::Octavia::PoolMember",
+        properties: {
+          pool: { get_param: "pool" },
+          address: { get_attr: ["server", "first_address"] },
+          protocol_port: 80,
+        },
+      },
+    }),
+    parameters: { pool: { type: "string" }, subnet: { type: "string" } },
+  };
+  const template = hot({
+    net: { type: "OS::Neutron::Net" },
+    subnet: { type: "OS::Neutron::Subnet", properties: { network: ref("net"), cidr: "10.0.0.0/24" } },
+    lb: { type: "OS::Octavia::LoadBalancer", properties: { vip_subnet: ref("subnet") } },
+    listener: {
+      type: "OS::Octavia::Listener",
+      properties: { loadbalancer: ref("lb"), protocol: "TCP", protocol_port: 80 },
+    },
+    pool: {
+      type: "OS::Octavia::Pool",
+      properties: { listener: ref("listener"), protocol: "TCP", lb_algorithm: "ROUND_ROBIN" },
+    },
+    group: group({ resource: { type: "member.yaml", properties: { pool: ref("pool"), subnet: ref("subnet") } } }),
+    up: policy(1),
+    down: policy(-1),
+  });
+  const targets = async () => {
+    const { elb } = world.host.ports.cloud;
+    const { TargetGroups = [] } = await elb("DescribeTargetGroups", {});
+    const health = await elb("DescribeTargetHealth", { TargetGroupArn: TargetGroups[0]?.TargetGroupArn });
+    return health.TargetHealthDescriptions?.map(({ Target }) => Target?.Id);
+  };
+  await world.create("s", template, { files: { "member.yaml": JSON.stringify(member) } });
+  const first = await targets();
+  expect(first).toHaveLength(1);
+
+  const withdraw = world.sandbox.inject({
+    action: "RunInstances",
+    fault: { code: "InstanceLimitExceeded" },
+    times: 99,
+  });
+  expect((await signal(world, "up")).stack_status).toBe("UPDATE_FAILED");
+  withdraw();
+  world.sandbox.inject({ action: "RunInstances", fault: "lost-reply", times: 1 });
+  expect((await signal(world, "up")).stack_status).toBe("UPDATE_COMPLETE");
+  const both = await targets();
+  expect(both).toHaveLength(2);
+
+  await signal(world, "down");
+  expect(await targets()).toEqual(both?.filter((id) => id !== first?.[0]));
+  await world.remove("s");
+  expect(await world.leftovers()).toEqual([]);
+});

@@ -43,7 +43,9 @@ export async function deployScaledGroup(context: Context, group: ScaledGroup): P
   const { operationId, now } = context;
   const { chosen, scaling, rollingBack } = context.group;
   const earlier = (memory?.operationId === operationId ? memory.earlierMembers : memory?.members) ?? [];
-  const names = chosen ?? (rollingBack && memory ? earlier : chooseMembers(context, group, earlier.length));
+  // A rollback may go back past several failed updates, to bounds that the earlier members do not fit.
+  const goesBack = rollingBack && memory !== undefined && clamp(earlier.length, group) === earlier.length;
+  const names = chosen ?? (goesBack ? earlier : chooseMembers(context, group, earlier.length));
 
   const definition = digestOf([member.type, member.properties, member.metadata ?? EMPTY_MAP]);
   const isRedefined = memory !== undefined && memory.definition !== definition;
