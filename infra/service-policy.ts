@@ -3,7 +3,7 @@ import { PolicyStatement } from "aws-cdk-lib/aws-iam";
 import { CLOUDWATCH } from "../shared/cloud/cloudwatch-actions.ts";
 import { ELB } from "../shared/cloud/elb-actions.ts";
 import type { Grant, ServiceTable } from "../shared/cloud/grant.ts";
-import { S3 } from "../shared/cloud/s3-actions.ts";
+import { bucketPrefix, S3 } from "../shared/cloud/s3-actions.ts";
 import { TAGS } from "../shared/resources/part.ts";
 import { arn } from "./cloud-policy.ts";
 
@@ -26,12 +26,18 @@ export function serviceStatements(install: string): PolicyStatement[] {
 }
 
 function statement({ prefix, global }: ServiceTable, grant: Grant, install: string): PolicyStatement {
-  const equal = { ...(grant.tagged && { [TAG_KEYS[grant.tagged]]: install }), ...grant.when };
+  const equal = {
+    ...(grant.tagged && { [TAG_KEYS[grant.tagged]]: install }),
+    ...(grant.inAccount && { "aws:ResourceAccount": Aws.ACCOUNT_ID }),
+    ...grant.when,
+  };
+  const filled = (resource: string): string =>
+    resource.replaceAll("{install}", install).replaceAll("{bucketPrefix}", bucketPrefix(install));
   const toArn = (resource: string): string =>
     global ? `arn:${Aws.PARTITION}:${prefix}:::${resource}` : arn(prefix, Aws.ACCOUNT_ID, resource);
   return new PolicyStatement({
     actions: (grant.permissions ?? grant.actions).map((action) => `${prefix}:${action}`),
-    resources: grant.on.map((resource) => (resource === "*" ? "*" : toArn(resource.replaceAll("{install}", install)))),
+    resources: grant.on.map((resource) => (resource === "*" ? "*" : toArn(filled(resource)))),
     ...(Object.keys(equal).length > 0 && { conditions: { StringEquals: equal } }),
   });
 }
