@@ -20,6 +20,7 @@ import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
 import { STATUS_EVENT } from "../shared/store/status-feed.ts";
+import { Alarms } from "./alarms.ts";
 import { changeStatements, readStatements } from "./cloud-policy.ts";
 import { RunCommand } from "./run-command.ts";
 import { serviceStatements } from "./service-policy.ts";
@@ -62,14 +63,15 @@ export class Hearth extends Construct {
     const relay = this.lambda("Relay", "relay");
     const resume = this.lambda("Resume", "resume");
     const upload = this.lambda("Upload", "upload");
+    const alarm = this.lambda("Alarm", "alarm");
 
-    for (const reader of [api, schedule, worker, upload]) {
+    for (const reader of [api, schedule, worker, upload, alarm]) {
       for (const statement of readStatements()) reader.addToRolePolicy(statement);
     }
     for (const statement of changeStatements(props.install)) worker.addToRolePolicy(statement);
     for (const statement of serviceStatements(props.install)) worker.addToRolePolicy(statement);
-    for (const other of [schedule, worker, relay, resume, upload]) this.storage.denyTokens(other);
-    for (const writer of [api, schedule, worker, resume, upload]) writer.addToRolePolicy(publishStatement());
+    for (const other of [schedule, worker, relay, resume, upload, alarm]) this.storage.denyTokens(other);
+    for (const writer of [api, schedule, worker, resume, upload, alarm]) writer.addToRolePolicy(publishStatement());
 
     const hostWorker = this.hostWorker();
     for (const caller of [worker, relay]) {
@@ -82,13 +84,13 @@ export class Hearth extends Construct {
     worker.addEnvironment("HEARTH_RELAY", relay.functionName);
     if (props.runCommand) {
       const { profile } = new RunCommand(this, "RunCommand", props.install, worker);
-      for (const planner of [api, schedule, worker, upload]) {
+      for (const planner of [api, schedule, worker, upload, alarm]) {
         planner.addEnvironment("HEARTH_INSTANCE_PROFILE", profile.instanceProfileName);
       }
     }
 
     const machine = this.machine(schedule, worker);
-    for (const starter of [api, resume, upload]) {
+    for (const starter of [api, resume, upload, alarm]) {
       starter.addEnvironment("HEARTH_STATE_MACHINE", machine.stateMachineArn);
       machine.grantStartExecution(starter);
     }
@@ -100,9 +102,10 @@ export class Hearth extends Construct {
     for (const watcher of [api, resume]) machine.grantExecution(watcher, "states:DescribeExecution");
     this.trigger(resume, machine);
     this.uploads = new Uploads(this, "Uploads", props.install, upload);
+    new Alarms(this, "Alarms", props.install, alarm);
     this.api = this.httpApi(api);
     // The address is the API's own attribute. Its routes and integrations, which refer to the Lambda, are other resources.
-    for (const planner of [api, schedule, worker, upload])
+    for (const planner of [api, schedule, worker, upload, alarm])
       planner.addEnvironment("HEARTH_PUBLIC_URL", this.api.apiEndpoint);
   }
 

@@ -4,6 +4,7 @@ import { UPLOAD_TIMEOUT_SECONDS } from "../shared/uploads/timing.ts";
 
 /** How long each Lambda may run. A worker's lease on a step relies on its being stopped by then. */
 export const TIMEOUT_SECONDS = {
+  alarm: 60,
   api: 29,
   schedule: 120,
   "cloud-worker": 30,

@@ -12,6 +12,7 @@ import { createLongCalls } from "../shared/hosts/relay.ts";
 import type { Publish } from "../shared/store/status-feed.ts";
 import { createStore } from "../shared/store/store.ts";
 import type { Slots } from "../shared/uploads/ports.ts";
+import { watchAlarms } from "./alarms.ts";
 import { type Clock, realClock } from "./clock.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { LocalExecutions } from "./executions.ts";
@@ -141,6 +142,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   const resumer = createResumer(ports);
   defer(resumer.close);
   defer(() => executions.close());
+  defer(watchAlarms(ports));
 
   const api = createApiHandler({ ports, tokens, fixedToken: options.token });
   const http = await serveHttp((event) => api(event, CONTEXT), port, log);

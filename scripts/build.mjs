@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
-const FUNCTIONS = ["api", "schedule", "cloud-worker", "host-worker", "relay", "resume", "upload"];
+const FUNCTIONS = ["alarm", "api", "schedule", "cloud-worker", "host-worker", "relay", "resume", "upload"];
 const JINJA_LOADER = "shared/template/jinja/engine.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));

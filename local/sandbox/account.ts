@@ -1,9 +1,11 @@
 import { refuse } from "./aws-error.ts";
 import type { Behaviour, Quotas } from "./behaviour.ts";
+import type { AlarmRow } from "./cloudwatch.ts";
 import type * as elb from "./elb/rows.ts";
 import type { Change, Journal } from "./journal.ts";
 import type * as rows from "./rows.ts";
 import type { Agent } from "./run-command.ts";
+import type { BucketRow, ObjectRow } from "./s3/rows.ts";
 import { type Kind, type Row, Table } from "./table.ts";
 
 export const ACCOUNT_ID = "123456789012";
@@ -97,6 +99,9 @@ export class Account {
   readonly images = this.#table<rows.ImageRow>("ami", "image", "InvalidAMIID", (row) => [row.snapshotId, row.name]);
   /** By name. */
   readonly parameters = this.#table<rows.ParameterRow>("parameter", "parameter", "Parameter");
+  readonly alarms = this.#table<AlarmRow>("alarm", "alarm", "Resource");
+  readonly buckets = this.#table<BucketRow>("bucket", "bucket", "Bucket");
+  readonly objects = this.#table<ObjectRow>("object", "object", "Object", (row) => [row.bucket]);
   readonly commands = this.#table<rows.CommandRow>("command", "command", "InvalidCommandId");
   readonly keyPairs = this.#table<rows.KeyPairRow>("key", "key pair", "InvalidKeyPair", (row) => [row.name]);
   readonly placementGroups = this.#table<rows.PlacementGroupRow>(

@@ -1,3 +1,4 @@
+import { alarmActions } from "./cloudwatch.ts";
 import { addressActions } from "./ec2/addresses.ts";
 import { attachmentActions } from "./ec2/attachments.ts";
 import { imageActions } from "./ec2/images.ts";
@@ -22,6 +23,8 @@ import { vpcActions } from "./ec2/vpcs.ts";
 import { zoneActions } from "./ec2/zones.ts";
 import { elbActions } from "./elb/index.ts";
 import { runCommandActions } from "./run-command.ts";
+import { bucketActions } from "./s3/buckets.ts";
+import { bucketSettingActions } from "./s3/settings.ts";
 import { ssmActions } from "./ssm.ts";
 
 /** Every call that the sandbox answers, by the name of the service's SDK client. */
@@ -52,7 +55,6 @@ export const services = {
   },
   SSM: { ...ssmActions, ...runCommandActions },
   ElasticLoadBalancingV2: elbActions,
-
-  CloudWatch: {},
-  S3: {},
+  CloudWatch: alarmActions,
+  S3: { ...bucketActions, ...bucketSettingActions },
 };

@@ -1,8 +1,10 @@
 import { HOST_PARTS } from "../hosts/parts.ts";
 import type { ResourceDefinition, TypeRegistry } from "../template/blueprint.ts";
 import { didYouMean, type Problems, TemplateError } from "../template/diagnostics.ts";
+import { ALARM_PARTS, ALARM_TYPES } from "./alarms/index.ts";
 import { AWS_TYPES } from "./aws/index.ts";
 import { BALANCER_PARTS, BALANCER_TYPES } from "./balancers/index.ts";
+import { BUCKET_PARTS, BUCKET_TYPES } from "./buckets/index.ts";
 import { cloudifyNode } from "./cloudify/node.ts";
 import { CLOUDIFY_PARTS } from "./cloudify/plugins.ts";
 import { EC2_PARTS, EC2_TYPES } from "./ec2/index.ts";
@@ -24,6 +26,8 @@ export const RESOURCE_TYPES: ReadonlyMap<string, ResourceType> = byName<Resource
   ...EC2_TYPES,
   ...BALANCER_TYPES,
   ...IBM_TYPES,
+  ...ALARM_TYPES,
+  ...BUCKET_TYPES,
   ...AWS_TYPES,
   ...SCALING_TYPES,
 ]);
@@ -40,6 +44,8 @@ const UNLISTED_TYPES: ReadonlyMap<string, ResourceType> = byName<ResourceType>([
 const PART_KINDS: ReadonlyMap<string, PartKind> = byName([
   ...EC2_PARTS,
   ...BALANCER_PARTS,
+  ...ALARM_PARTS,
+  ...BUCKET_PARTS,
   ...HOST_PARTS,
   ...CLOUDIFY_PARTS,
 ]);

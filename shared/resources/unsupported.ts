@@ -2,7 +2,7 @@ import { HEAT_TYPES } from "../dialects/heat/heat-types.ts";
 
 /** Types of Heat's plug-ins and of other vendors' engines. */
 const VENDORS =
-  /^(F5|DockerInc|Rackspace|OTC|OSE|Cisco|Nuage|IBM::(?!EC2::)\w+|IBM::EC2::Alarm|OS::(Contrail\w*|Nuage|Huawei|LBaaS))(::|$)/;
+  /^(F5|DockerInc|Rackspace|OTC|OSE|Cisco|Nuage|IBM::(?!EC2::)\w+|OS::(Contrail\w*|Nuage|Huawei|LBaaS))(::|$)/;
 
 /** The first pattern that matches gives the reason. */
 const REASONS: readonly (readonly [RegExp, string])[] = [
@@ -14,7 +14,7 @@ const REASONS: readonly (readonly [RegExp, string])[] = [
     /LBaaS|LoadBalanc|Neutron::(Pool|PoolMember|HealthMonitor)$/,
     "Use OS::Octavia::LoadBalancer, with a Listener and a Pool.",
   ],
-  [/Swift|S3/, "Hearth makes no buckets."],
+  [/Alarm/, "Hearth's alarms watch CPU use. Use OS::Aodh::GnocchiAggregationByResourcesAlarm."],
   [/Keystone|IAM|AccessPolicy/, "Users, roles and projects are IAM's business, and Hearth has no rights there."],
   [/Glance/, "Import the image as an AMI, and map its name under images in the profile."],
   [/Nova::Flavor/, "EC2's instance types are fixed. Map the flavor's name under flavors in the profile."],

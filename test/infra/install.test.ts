@@ -9,12 +9,13 @@ import { Vpc } from "aws-cdk-lib/aws-ec2";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Hearth } from "../../infra/hearth.ts";
 import { EC2_CHANGE_ACTIONS, EC2_CREATE_ACTIONS } from "../../shared/cloud/actions.ts";
+import { bucketPrefix } from "../../shared/cloud/s3-actions.ts";
 import { startSshServer } from "../support/ssh-server.ts";
 import { batchOf, objectCreated } from "../uploads/events.ts";
 import { startStandIns } from "./stand-ins.ts";
 
 const run = promisify(execFile);
-const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume", "Upload", "HostWorker", "Relay"];
+const LAMBDAS = ["Api", "Schedule", "CloudWorker", "Resume", "Upload", "HostWorker", "Relay", "Alarm"];
 let folder: string;
 let template: Template;
 let optedIn: Template;
@@ -66,11 +67,11 @@ const conditions = (action, type) =>
     .map((right) => right.Condition?.StringEquals);
 
 describe("the template", () => {
-  test("has seven Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
+  test("has eight Lambdas with their time limits and expiring logs, and reserves no concurrency", () => {
     expect(LAMBDAS.map((id) => resource("AWS::Lambda::Function", id).Timeout)).toEqual([
-      29, 120, 30, 120, 60, 844, 885,
+      29, 120, 30, 120, 60, 844, 885, 60,
     ]);
-    template.resourceCountIs("AWS::Lambda::Function", 7);
+    template.resourceCountIs("AWS::Lambda::Function", 8);
     template.allResourcesProperties("AWS::Lambda::Function", {
       Runtime: "nodejs24.x",
       Architectures: ["arm64"],
@@ -115,6 +116,13 @@ describe("the template", () => {
       StageName: "$default",
       DefaultRouteSettings: { ThrottlingRateLimit: 50 },
     });
+  });
+
+  test("runs the alarm Lambda when one of the install's alarms changes state, and on a timer", () => {
+    const Targets = [Match.objectLike({ Arn: { "Fn::GetAtt": [Match.stringLikeRegexp("Alarm"), "Arn"] } })];
+    const EventPattern = { source: ["aws.cloudwatch"], detail: { alarmName: [{ prefix: "hearth/blue/" }] } };
+    template.hasResourceProperties("AWS::Events::Rule", { Targets, EventPattern });
+    template.hasResourceProperties("AWS::Events::Rule", { Targets, ScheduleExpression: "rate(1 minute)" });
   });
 
   test("runs resume when an execution ends and on a timer", () => {
@@ -175,9 +183,9 @@ describe("the policies", () => {
   test("let only the worker change EC2, and nobody pass a role or use a wildcard action", () => {
     const holders = (pattern) => LAMBDAS.filter((id) => rights(id).some(({ action }) => pattern.test(action)));
     expect(holders(/^ec2:(?!Describe)/)).toEqual(["CloudWorker"]);
-    expect(holders(/^ec2:Describe/)).toEqual(["Api", "Schedule", "CloudWorker", "Upload"]);
-    expect(holders(/^states:/)).toEqual(["Api", "CloudWorker", "Resume", "Upload"]);
-    expect(holders(/^events:/)).toEqual(["Api", "Schedule", "CloudWorker", "Resume", "Upload"]);
+    expect(holders(/^ec2:Describe/)).toEqual(["Api", "Schedule", "CloudWorker", "Upload", "Alarm"]);
+    expect(holders(/^states:/)).toEqual(["Api", "CloudWorker", "Resume", "Upload", "Alarm"]);
+    expect(holders(/^events:/)).toEqual(["Api", "Schedule", "CloudWorker", "Resume", "Upload", "Alarm"]);
     expect(holders(/^sqs:/)).toEqual(["Upload"]);
     expect(holders(/^iam:(?!CreateServiceLinkedRole)|\*/)).toEqual([]);
     expect(holders(/^(iam|elasticloadbalancing):/)).toEqual(["CloudWorker"]);
@@ -193,6 +201,18 @@ describe("the policies", () => {
       for (const type of kinds.refersTo) expect(conditions(action, type), `${action} on ${type}`).toContain(undefined);
     }
     expect(conditions("CreateTags", "*")).toEqual([{ "ec2:CreateAction": Object.keys(EC2_CREATE_ACTIONS) }]);
+  });
+
+  test("keep the worker to the buckets and alarms that bear the install's prefix", () => {
+    const own = rights("CloudWorker").filter(({ on }) => !on.includes("StorageBlobs"));
+    const onBuckets = own.filter(({ action }) => /^s3:(?!ListAllMyBuckets)/.test(action));
+    expect(onBuckets.map(({ action }) => action)).toContain("s3:DeleteObjectVersion");
+    for (const { action, on, Condition } of onBuckets) {
+      expect(on).toContain(`:s3:::${bucketPrefix("blue")}*`);
+      if (action !== "s3:CreateBucket") expect(Condition.StringEquals).toHaveProperty("aws:ResourceAccount");
+    }
+    const onAlarms = own.filter(({ action }) => /^cloudwatch:(?!Describe)/.test(action));
+    expect(onAlarms.map(({ on }) => on.includes(":alarm:hearth/blue/*"))).toEqual([true, true, true]);
   });
 
   test("fit within IAM's limits on size, even before references are resolved", () => {

@@ -48,9 +48,13 @@ export async function inventory(cloud: Cloud): Promise<string[]> {
   const Volumes = await cloud.list("volume", { "tag-key": TAGS.token });
   const { LoadBalancers = [] } = await cloud.elb("DescribeLoadBalancers", {});
   const { TargetGroups = [] } = await cloud.elb("DescribeTargetGroups", {});
+  const { Buckets = [] } = await cloud.s3("ListBuckets", {});
+  const { MetricAlarms = [] } = await cloud.cloudWatch("DescribeAlarms", {});
   const instances = Reservations.flatMap((reservation) => reservation.Instances ?? []);
   return [
     ...instances.filter(({ State }) => State?.Name !== "terminated").map((one) => one.InstanceId),
+    ...Buckets.map((one) => one.Name).filter((name) => name?.startsWith("hearth-")),
+    ...MetricAlarms.map((one) => one.AlarmName),
     ...Images.map((one) => one.ImageId),
     ...Snapshots.map((one) => one.SnapshotId),
     ...Volumes.map((one) => one.VolumeId),

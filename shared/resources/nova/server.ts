@@ -1,4 +1,5 @@
 import { toValueMap, type ValueMap } from "../../template/value.ts";
+import { offerToAlarms } from "../alarms/metering.ts";
 import type { Context } from "../context.ts";
 import { launch, type Machine, resolveMachine } from "../ec2/launch.ts";
 import { type InstanceView, instanceLookup } from "../ec2/lookups/instance.ts";
@@ -71,6 +72,8 @@ export async function deployServer(
     tags: serverTags(context, name, properties, tags),
   });
   if (takesDeployments) context.publish(AGENTS, instance.id, collector !== undefined);
+  const measured = { id: instance.id, instanceType: machine.flavor.instanceType };
+  offerToAlarms(context, measured, novaMetadata(context, properties.metadata));
   if (wiring.natTable) await actAsNat(context, wiring.natTable, nics, ["nat_routetable"]);
   const attributes = attributesOf(context, { ...instance, name, nics, words: properties.tags });
   const show = new Map([...attributes, ...detailsOf(context, properties, machine, nics)]);
