@@ -1,5 +1,5 @@
 import type { Fields } from "../resources/schema.ts";
-import { maskSecrets, SHORTEST_MASKED, textsIn } from "../template/mask.ts";
+import { holdsSecret, maskSecrets, SHORTEST_MASKED, textsIn } from "../template/mask.ts";
 import type { ValueMap } from "../template/value.ts";
 import type { Ledger } from "./ledger.ts";
 import type { ResourceRecord } from "./state.ts";
@@ -16,19 +16,19 @@ export function stackSecrets(ledger: Ledger, stackId: string): string[] {
   return [...textsOf(parameters, secretParameters), ...ledger.concealed].filter(isMaskable);
 }
 
-/** The secret parameters and attributes that a resource, or one that it is nested in, can have read. */
+/** The concealed texts, and the secret parameters and attributes that a resource, or one that it is nested in, can have read. */
 export function secretsInReach(ledger: Ledger, { stackId, follows }: ResourceRecord): string[] {
   const { parameters, secretParameters } = ledger.stacks.require(stackId);
   const owner = ledger.ownerOf(stackId);
+  // An attribute that is secret only for a concealed text in it would have its other words masked too.
   const attributes = follows
     .flatMap((uid) => ledger.resources.get(uid) ?? [])
     .flatMap(({ attributes, secretAttributes }) =>
-      textsOf(
-        attributes,
-        secretAttributes.filter((name) => name !== "show"),
-      ),
-    );
-  return [...textsOf(parameters, secretParameters), ...attributes, ...(owner ? secretsInReach(ledger, owner) : [])];
+      secretAttributes.filter((name) => name !== "show").map((name) => attributes.get(name) ?? null),
+    )
+    .filter((value) => !holdsSecret(value, ledger.concealed));
+  const outer = owner ? secretsInReach(ledger, owner) : ledger.concealed;
+  return [...textsOf(parameters, secretParameters), ...attributes.flatMap(textsIn), ...outer];
 }
 
 /** A text is also known by its lines, and by its JSON spelling, so that it is found when indented or quoted. */

@@ -79,7 +79,10 @@ test.runIf(process.env.HEARTH_TEST_CLOUD_INIT)("cloud-init accepts and reads eve
     write_files: [motd, { content: script }, initData],
   });
   expect(raw.config).toMatchObject({ ...theirs, user: { name: "ops" }, write_files: [motd, ...theirs.write_files] });
-  const collecting = { ...initData, content: expect.stringMatching(/^{"size": 1, "os-collect-config": .*\/metadata"/) };
+  const collecting = {
+    ...initData,
+    content: expect.stringMatching(/^{"os-collect-config": .*\/metadata"}}, "size": 1}$/),
+  };
   const poller = { path: POLLER_PATH, permissions: "0700", content: POLLER };
   expect(software.config).toMatchObject({ ...theirs, write_files: [motd, collecting, poller, ...theirs.write_files] });
   expect(software.parts[1]).toEqual({ type: "text/x-shellscript", filename: 'é "x".sh', text: script });

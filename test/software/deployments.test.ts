@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { heat, refusalOf, shownOf } from "../support/boot.ts";
 import { mutations } from "../support/history.ts";
-import { attr, hot, outputs, ref, server } from "../support/templates.ts";
+import { attr, hot, outputs, ref, server, webResources } from "../support/templates.ts";
 import { startWorld } from "../support/world.ts";
 import { deployment, eventually, guestOf, host, resource, script } from "./support.ts";
 
@@ -110,7 +110,7 @@ test("a failure is quoted without secrets, a rollback runs the old config, and a
   await world.settle("s");
 
   const updating = world.update("s", template("new"), { disable_rollback: false });
-  const deploy_stderr = `${"noise\n".repeat(2000)}denied: ${password}`;
+  const deploy_stderr = `${"noise\n".repeat(2000)}local request denied: ${password}`;
   await (await guest.next("UPDATE")).answer({ deploy_status_code: 3, deploy_stderr, oops: "full" });
   const undo = await guest.next("UPDATE");
   expect(undo.config).toBe(create.config);
@@ -120,7 +120,9 @@ test("a failure is quoted without secrets, a rollback runs the old config, and a
   const replies = await Promise.all(paths.map((path) => world.call("GET", path)));
   expect(replies.map(({ status }) => status)).toEqual([200, 200, 200]);
   const shown = (await shownOf(world, "s", ["app"])) + replies.map(({ text }) => text);
-  expect(shown).toMatch(/exited with code 3 and set the error output oops to \\"full\\"[^"]*denied: \*{6}"/);
+  expect(shown).toMatch(
+    /exited with code 3 and set the error output oops to \\"full\\"[^"]*local request denied: \*{6}"/,
+  );
   expect(shown).not.toContain(password);
 
   for (const status of ["DELETE_FAILED", "DELETE_COMPLETE"]) {
@@ -134,7 +136,9 @@ test("a guest that is silent or gone is explained, and does not keep its stack f
   const world = await startWorld();
   const template = (actions: string[]) => hot({ host: host(), config: script(""), app: deployment({ actions }) });
   const failed = await world.create("never", template(ALL), { timeout_mins: 5 });
-  expect(failed.stack_status_reason).toMatch(/did not report on its CREATE config.*get-console-output.* i-\w+$/);
+  expect(failed.stack_status_reason).toMatch(
+    /did not report on its CREATE config.*get-console-output --region \S+ --instance-id i-\w+/,
+  );
   await world.create("silent", template(["DELETE"]));
   await world.create("gone", template(["DELETE"]));
   await world.ec2("TerminateInstances", { InstanceIds: [(await guestOf(world, "host", "gone")).id] });
@@ -154,13 +158,16 @@ test("groups, structured configs and components reach each server, in the order 
       host: host(),
       other: host(),
       map: heat("StructuredConfig", { config: { at: [{ input: "x" }, { input: "none" }, { get_input: "x" }] } }),
-      all: heat("StructuredDeployments", {
-        name: "2",
-        config: ref("map"),
-        servers,
-        input_key: "input",
-        input_values: { x: 1 },
-      }),
+      all: {
+        update_policy: { batch_create: { max_batch_size: 1 } },
+        ...heat("StructuredDeployments", {
+          name: "2",
+          config: ref("map"),
+          servers,
+          input_key: "input",
+          input_values: { x: 1 },
+        }),
+      },
       config: heat("SoftwareComponent", { configs: [{ actions: ["CREATE"], tool: "script", config: "true" }] }),
       quiet: deployment({ name: "1", actions: ["DELETE"], signal_transport: "NO_SIGNAL" }),
     },
@@ -173,6 +180,7 @@ test("groups, structured configs and components reach each server, in the order 
   expect(component).toMatchObject({ name: "1", group: "component", config: { configs: [{ tool: "script" }] } });
   expect(component.given).not.toHaveProperty("deploy_signal_id");
   expect(structured.config).toEqual({ at: [1, null, { get_input: "x" }] });
+  expect(await second.jobs()).toEqual([]);
   await structured.answer({ deploy_stdout: "A" });
   await second.next("CREATE");
   const nested = (await resource(world, "all")).links.at(-1).href.replace(world.endpoint, "");
@@ -199,8 +207,11 @@ test("what cannot work is refused or warned about before anything is made", asyn
   for (const part of ["SOFTWARE_CONFIG", '"i-0123" is not a server', '"other" is not the id', 'mean "name"', "UPDATE"])
     expect(refusal).toContain(part);
   const config = script("", { group: "puppet" });
-  const template = hot({ host: host(), config, app: deployment({ signal_transport: "HEAT_SIGNAL" }) });
+  const { net, subnet } = webResources();
+  const app = deployment({ signal_transport: "HEAT_SIGNAL" });
+  const template = hot({ net, subnet, host: host({ networks: [{ network: ref("net") }] }), config, app });
   const { text } = await world.call("POST", "/validate", { template });
   expect(text).toMatch(/puppet.*needs os-collect-config/);
   expect(text).toContain("no Keystone user");
+  expect(text).toContain("no way out to fetch");
 });

@@ -27,7 +27,7 @@ export async function runAction(context: Context): Promise<void> {
   const obstacle = earlier.turn === turn ? undefined : await obstacleTo(context, earlier, action);
   if (obstacle) return skip(obstacle);
   const begun = earlier.turn === turn ? earlier : await beginTurn(context, { ...earlier, turn }, [[action, earlier]]);
-  const { failure, ...ended } = awaitJobs(context, begun, action === "DELETE" ? DELETE_PATIENCE_MS : undefined);
+  const { failure, ...ended } = await awaitJobs(context, begun, action === "DELETE" ? DELETE_PATIENCE_MS : undefined);
   if (!failure) return;
   if (action !== "DELETE") throw context.invalid("DeploymentFailed", failure);
   if (ended.deleteHasFailed || currentJob(ended)?.outcome?.unanswered) return skip(failure);

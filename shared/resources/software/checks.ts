@@ -1,6 +1,7 @@
 import { isUnknown, NotYetKnown } from "../../template/unknown.ts";
 import type { Context } from "../context.ts";
 import { NICS_OF_SERVER } from "../ec2/topics.ts";
+import { mayReachOut } from "../wait/guests.ts";
 import { AGENTS } from "./agent.ts";
 import { CONFIGS, type Config, NO_CONFIG } from "./config.ts";
 import type { Source } from "./derive.ts";
@@ -17,13 +18,19 @@ export function findConfig(context: Context, id: string | undefined): Config {
 export function checkServer(context: Context, id: string): void {
   const path = ["server"];
   const [hasAgent] = context.read(AGENTS, id);
+  const nics = context.read(NICS_OF_SERVER, id);
+  if (hasAgent && context.rehearsing && !nics.some((nic) => mayReachOut(context, nic))) {
+    const message =
+      "Its server has no way out to fetch it by. Join its subnet to a Router that has external_gateway_info.";
+    context.warn("NoWayOut", message, path);
+  }
   if (hasAgent) return;
   if (hasAgent === false) {
     const message =
       "Its server was launched without an address to fetch deployments from. Mark the server unhealthy, so that the next update replaces it.";
     throw context.invalid("NoAgent", message, path);
   }
-  if (context.read(NICS_OF_SERVER, id).length > 0)
+  if (nics.length > 0)
     throw context.invalid("NoAgent", "Its server must have user_data_format: SOFTWARE_CONFIG.", path);
   if (isUnknown(id)) return;
   const message = `"${id}" is not a server of this stack, or of one nested with it, and a server fetches only its own stack's deployments. Put the two in one stack.`;

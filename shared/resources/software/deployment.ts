@@ -44,7 +44,8 @@ async function deploy(context: Context, settings: Settings): Promise<Deployed> {
   const earlier = context.remembered as Deployment | undefined;
   if (earlier && context.purpose === "revisit") return deployed(earlier);
   const turn = turnOf(context, settings);
-  const deployment = awaitJobs(context, earlier?.turn === turn ? earlier : await begin(context, turn, source, earlier));
+  const begun = earlier?.turn === turn ? earlier : await begin(context, turn, source, earlier);
+  const deployment = await awaitJobs(context, begun);
   if (deployment.failure) throw context.invalid("DeploymentFailed", deployment.failure);
   return deployed(deployment);
 }

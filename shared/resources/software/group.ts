@@ -1,7 +1,9 @@
 import { selectPath } from "../../template/path.ts";
 import { toValueMap } from "../../template/value.ts";
+import { readUpdatePolicy } from "../heat/members.ts";
 import { defineResource, type ResourceType } from "../resource-type.ts";
-import { type Fields, map } from "../schema.ts";
+import { BATCH_FIELDS } from "../scaling/rolling.ts";
+import { type Fields, map, record } from "../schema.ts";
 import { DEPLOYMENT_TYPES } from "./job.ts";
 import { COMMON, SUBSTITUTION } from "./schema.ts";
 
@@ -10,6 +12,11 @@ const PLURALS = new Map([
   ["deploy_stderrs", "deploy_stderr"],
   ["deploy_status_codes", "deploy_status_code"],
 ]);
+
+const UPDATE_POLICY = {
+  rolling_update: record("Updates the members in batches.", BATCH_FIELDS),
+  batch_create: record("Creates the members in batches.", BATCH_FIELDS),
+};
 
 function groupOf(name: string, type: string, extra: Fields): ResourceType {
   return defineResource({
@@ -24,14 +31,19 @@ function groupOf(name: string, type: string, extra: Fields): ResourceType {
       ...extra,
     },
     attributes: Object.fromEntries([...PLURALS].map(([plural, one]) => [plural, `Each member's ${one}, by name.`])),
-    updatePolicy: {
-      rolling_update: map("Updates the members in batches.", { approximated: "All members are updated at once." }),
-      batch_create: map("Creates the members in batches.", { approximated: "All members are created at once." }),
-    },
+    updatePolicy: UPDATE_POLICY,
     hasDynamicAttribute: () => true,
 
     async deploy(context, { servers, ...shared }) {
+      const { rolling_update, batch_create } = readUpdatePolicy(context, UPDATE_POLICY);
+      const policy = context.purpose === "create" ? batch_create : rolling_update;
       const { id } = await context.nest({
+        pace: policy && {
+          order: [...servers.keys()],
+          batchSize: policy.max_batch_size,
+          pauseSeconds: policy.pause_time,
+          spares: [],
+        },
         members: () =>
           [...servers].map(([member, server]) => ({
             name: member,

@@ -2,7 +2,16 @@ import { endWithout } from "../../hosts/masking.ts";
 import { toText } from "../../template/text.ts";
 import { EMPTY_MAP, isMap, isTruthy, kindOf, type Value, type ValueMap } from "../../template/value.ts";
 import type { Arrival, Receipt } from "../signals.ts";
-import { currentJob, type Deployment, JOB_KEY, type Job, STATUS_CODE, STREAMS, withOutcome } from "./job.ts";
+import {
+  currentJob,
+  type Deployment,
+  JOB_KEY,
+  type Job,
+  SIGNAL_INPUT,
+  STATUS_CODE,
+  STREAMS,
+  withOutcome,
+} from "./job.ts";
 
 const KEPT_CHARACTERS = 16 * 1024;
 const QUOTED_CHARACTERS = 1000;
@@ -34,8 +43,10 @@ function valuesOf({ config }: Job, result: ValueMap): ValueMap {
 }
 
 function failureOf({ action, config }: Job, values: ValueMap): string | undefined {
-  const quote = (name: string): string =>
-    endWithout(config.secrets ?? [], toText(values.get(name) ?? ""), QUOTED_CHARACTERS);
+  // The engine masks the token too, but only after the cut has had its chance to split it.
+  const url = config.inputs.find((input) => input.get("name") === SIGNAL_INPUT)?.get("value");
+  const secrets = [...(config.secrets ?? []), toText(url ?? "")];
+  const quote = (name: string): string => endWithout(secrets, toText(values.get(name) ?? ""), QUOTED_CHARACTERS);
   const code = values.get(STATUS_CODE) ?? null;
   const faults = [
     ...(isTruthy(code) && toText(code) !== "0" ? [`exited with code ${quote(STATUS_CODE)}`] : []),

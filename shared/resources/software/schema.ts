@@ -12,6 +12,7 @@ export const COMMON = {
   actions: list("The actions on which it runs.", string("An action."), {
     default: ["CREATE", "UPDATE"],
     allowed: ACTIONS,
+    quotable: true,
     onChange: "update",
   }),
   name: string("A server runs the configs that are due in the order of these names.", { onChange: "update" }),
@@ -21,7 +22,10 @@ export const COMMON = {
   }),
 };
 
-export const PLAIN = { ...COMMON, server: string("The id of the server to run it on.", { required: true }) };
+export const PLAIN = {
+  ...COMMON,
+  server: string("The id of the server to run it on.", { required: true, quotable: true }),
+};
 
 export const SUBSTITUTION = {
   input_key: string("The key that stands for an input in the config.", { default: "get_input" }),

@@ -3,6 +3,7 @@ import { stringifyJson } from "../../template/json.ts";
 import { UNKNOWN } from "../../template/unknown.ts";
 import { EMPTY_MAP } from "../../template/value.ts";
 import type { Context } from "../context.ts";
+import { regionLookup } from "../ec2/lookups/region.ts";
 import { deriveConfig, runsOn, type Source } from "./derive.ts";
 import { type Deployment, type Job, type Outcome, STATUS_CODE, STREAMS, withOutcome } from "./job.ts";
 import type { Action, Settings } from "./schema.ts";
@@ -44,14 +45,14 @@ export async function beginTurn(
 }
 
 /** Returns once every job of this turn has ended, or one has failed. */
-export function awaitJobs(
+export async function awaitJobs(
   context: Context,
   begun: Deployment,
   patienceMs = Infinity,
-): { failure?: string } & Deployment {
+): Promise<{ failure?: string } & Deployment> {
   let deployment = begun;
   for (const job of begun.jobs.filter(({ turn }) => turn === begun.turn)) {
-    const outcome = job.outcome ?? awaitOutcome(context, begun.settings.server, job, patienceMs);
+    const outcome = job.outcome ?? (await awaitOutcome(context, begun.settings.server, job, patienceMs));
     if (!job.outcome) {
       deployment = withOutcome(deployment, job, outcome);
       context.remember(deployment);
@@ -61,18 +62,19 @@ export function awaitJobs(
   return deployment;
 }
 
-function awaitOutcome(
+async function awaitOutcome(
   context: Context,
   server: string,
   { action, config, createdAt }: Job,
   patienceMs: number,
-): Outcome {
+): Promise<Outcome> {
   if (context.rehearsing) {
     const names = [...config.outputs.map(({ name }) => name), ...STREAMS, STATUS_CODE];
     return { values: new Map(names.map((name) => [name, UNKNOWN])) };
   }
   const deadline = Math.min(createdAt + patienceMs, context.deadline - MARGIN_MS);
   context.awaitSignal({ reason: `Waiting for ${server} to run its ${action} config`, deadline });
-  const failure = `${server} did not report on its ${action} config in time. It needs a route to Hearth's URL, and cloud-init or os-collect-config. Its console log may say why: aws ec2 get-console-output --latest --output text --instance-id ${server}`;
+  const region = await context.lookup(regionLookup, "");
+  const failure = `${server} did not report on its ${action} config in time. It needs a route to Hearth's URL, and cloud-init or os-collect-config. Its console log may say why: aws ec2 get-console-output --region ${region} --instance-id ${server} --latest --output text`;
   return { values: EMPTY_MAP, failure, unanswered: true };
 }

@@ -30,7 +30,7 @@ export async function whereToLook(context: Context, handle: Peer): Promise<strin
 }
 
 /** A subnet that the stack did not make may have a NAT gateway. */
-function mayReachOut(context: Context, { externalIp, subnet }: Nic): boolean {
+export function mayReachOut(context: Context, { externalIp, subnet }: Nic): boolean {
   return externalIp !== undefined || subnet.existing !== undefined || wayOutOf(context, subnet) !== undefined;
 }
 
