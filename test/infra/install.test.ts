@@ -258,7 +258,7 @@ describe("hosts", () => {
       ["instance/*", { StringEquals: { "ssm:resourceTag/hearth:install": "blue" } }],
     ]);
     const Environment = { Variables: { HEARTH_INSTANCE_PROFILE: { Ref: Match.stringLikeRegexp("Profile") } } };
-    optedIn.resourcePropertiesCountIs("AWS::Lambda::Function", { Environment }, 4);
+    optedIn.resourcePropertiesCountIs("AWS::Lambda::Function", { Environment }, 5);
   });
 });
 
