@@ -8,7 +8,7 @@ import type { Batch, Cursor, Deployment, Ports, Round } from "./ports.ts";
 import { Run } from "./run.ts";
 import type { PartRecord } from "./state.ts";
 import { dueAt, foldReports } from "./steps.ts";
-import { LONGEST_WAIT_MS, retryDelayMs } from "./timing.ts";
+import { LONGEST_WAIT_MS, nextPollAt, retryDelayMs } from "./timing.ts";
 
 const STEPS_PER_BATCH = 25;
 const CREATES_PER_ROUND = 100;
@@ -72,7 +72,10 @@ function dispatch(ledger: Ledger, claims: ReadonlyMap<string, number>, cursor: C
   let wakeAt = stop ? ledger.now + LONGEST_WAIT_MS : Math.min(deadline, ledger.now + LONGEST_SLEEP_MS);
   for (const part of ledger.parts.rows.values()) {
     if (!part.step) continue;
-    const at = claims.get(part.step.id) ?? dueAt(ledger, part, part.step, cursor.lastRoundAt);
+    const claimedAt = claims.get(part.step.id);
+    // A worker of an earlier execution has the step. Its report wakes nobody, so it is polled for.
+    const at =
+      claimedAt === undefined ? dueAt(ledger, part, part.step, cursor.lastRoundAt) : nextPollAt(claimedAt, ledger.now);
     if (at <= ledger.now) due.push(part);
     else wakeAt = Math.min(wakeAt, at, ledger.now + LONGEST_WAIT_MS);
   }

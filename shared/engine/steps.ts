@@ -11,14 +11,13 @@ export function newStep(ledger: Ledger, partUid: string, action: StepAction): St
   return { id: stepId(ledger, partUid), action, startedAt: ledger.now, notBefore: ledger.now, attempt: 1 };
 }
 
-/** Takes in the workers' reports. Returns the claims that still stand, as their expiry by step id. */
+/** Takes in the workers' reports. Returns the claims that still stand, as their times by step id. */
 export function foldReports(ledger: Ledger, messages: readonly Message[]): ReadonlyMap<string, number> {
   const claims = new Map<string, number>();
   for (const { key, report } of messages) {
     const part = ledger.parts.get(key.split("@")[0]);
     if (part?.step?.id !== key) continue;
-    if (report.state === "claimed" && ledger.now < report.at + CLAIM_LEASE_MS)
-      claims.set(key, report.at + CLAIM_LEASE_MS);
+    if (report.state === "claimed" && ledger.now < report.at + CLAIM_LEASE_MS) claims.set(key, report.at);
     else foldReport(ledger, part, part.step, report);
   }
   return claims;

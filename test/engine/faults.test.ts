@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { schedule } from "../../shared/engine/schedule.ts";
 import { history, mutations, resourcesOf } from "../support/history.ts";
 import { seeded } from "../support/runs.ts";
 import { hot, server, value, web } from "../support/templates.ts";
@@ -87,6 +88,21 @@ test("a restart in the middle of a create finishes it", async () => {
   world.clock.release();
   expect((await world.settle("one")).stack_status).toBe("CREATE_COMPLETE");
   expect((await kindsOf(world)).filter((kind) => kind === "i")).toHaveLength(1);
+});
+
+test("an execution that takes over looks soon for the report of a create that is under way", async () => {
+  const world = await startWorld();
+  world.clock.hold();
+  world.sandbox.inject({ action: "RunInstances", fault: "lost-reply" });
+  await world.begin("one", hot({ server: server() }));
+  await expect.poll(() => world.clock.sleeping, { timeout: 10_000 }).toBe(1);
+  const { ports } = world.host;
+  const { root, tables } = await ports.journal.load((await world.show("one")).id);
+  const [step] = [...tables.parts.values()].flatMap((part) => part.step ?? []);
+  await ports.inbox.claim(root.id, { key: step.id, report: { state: "claimed", at: ports.now() } });
+  const { id: operationId, epoch } = root.operation;
+  const round = await schedule(ports, { rootId: root.id, operationId, epoch, historyEvents: 0, lastRoundAt: 0 });
+  expect(round).toMatchObject({ batches: [], waitSeconds: 1 });
 });
 
 test("a slow resource holds up only what depends on it", async () => {
