@@ -13,6 +13,7 @@ import { errorFor, Faults, type Injection } from "./faults.ts";
 import { addDefaultVpc } from "./fresh-account.ts";
 import { Journal } from "./journal.ts";
 import type { Agent } from "./run-command.ts";
+import type { Row } from "./table.ts";
 
 export interface SandboxOptions {
   /** Where the contents persist. One sandbox at a time may use a file. @default memory only */
@@ -78,7 +79,7 @@ export class Sandbox {
             action: commandName.replace(/Command$/, ""),
             input,
           };
-          return { output: { ...(await this.#answer(call)), $metadata: { httpStatusCode: 200 } }, response: {} };
+          return { output: { ...(await this.answer(call)), $metadata: { httpStatusCode: 200 } }, response: {} };
         },
       { name: "sandbox", step: "serialize", priority: "high", override: true },
     );
@@ -107,16 +108,21 @@ export class Sandbox {
 
   /** The ids of everything that a fresh account does not have. Terminated instances and parameters do not count. */
   leftovers(): string[] {
+    return this.contents().map(({ row }) => row.id);
+  }
+
+  /** The same things in full, each with the prefix of its kind. */
+  contents(): { readonly kind: string; readonly row: Row }[] {
     const { tables, tokens, parameters, commands, instances, natGateways, rootVolumeTasks } = this.#settled();
     const records: unknown[] = [tokens, parameters, commands, rootVolumeTasks];
     return [...tables.values()]
-      .flatMap((table) => (records.includes(table) ? [] : table.all()))
-      .filter((row) => !row.stock && instances.find(row.id)?.state !== "terminated")
-      .filter((row) => natGateways.find(row.id)?.state !== "deleted")
-      .map((row) => row.id);
+      .flatMap((table) => (records.includes(table) ? [] : table.all().map((row) => ({ kind: table.kind.prefix, row }))))
+      .filter(({ row }) => !row.stock && instances.find(row.id)?.state !== "terminated")
+      .filter(({ row }) => natGateways.find(row.id)?.state !== "deleted");
   }
 
-  async #answer(call: Call): Promise<object> {
+  /** What an attached client gets. */
+  async answer(call: Call): Promise<object> {
     if (this.calls.length >= CALL_LOG_LIMIT) this.calls.splice(0, CALL_LOG_LIMIT / 2);
     this.calls.push(structuredClone(call));
     const { latencyMs } = this.#account.behaviour;

@@ -48,7 +48,20 @@ export interface Cloud {
 const MOST_FILTER_VALUES = 200;
 
 export function createCloud(options: CloudOptions): Cloud {
-  const ec2 = service(() => import("./ec2-commands.ts"), options);
+  return cloudOver(options.region, {
+    ec2: service(() => import("./ec2-commands.ts"), options),
+    ssm: service(() => import("./ssm-commands.ts"), options),
+    elb: service(() => import("./elb-commands.ts"), options),
+    cloudWatch: service(() => import("./cloudwatch-commands.ts"), options),
+    s3: service(() => import("./s3-commands.ts"), options),
+  });
+}
+
+type Services = Record<"ec2" | "ssm" | "elb" | "cloudWatch" | "s3", ReturnType<typeof service>>;
+
+/** Adds paging and shared Describes to the bare calls. */
+export function cloudOver(region: string, services: Services): Cloud {
+  const { ec2 } = services;
   const loaders = new Map<Kind, DataLoader<string, unknown>>();
 
   async function list<K extends Kind>(kind: K, filters: Filters): Promise<Described[K][]> {
@@ -85,14 +98,5 @@ export function createCloud(options: CloudOptions): Cloud {
     return loader.load(id) as Promise<Described[K] | undefined>;
   }
 
-  return {
-    region: options.region,
-    ec2: ec2 as Cloud["ec2"],
-    ssm: service(() => import("./ssm-commands.ts"), options) as Cloud["ssm"],
-    elb: service(() => import("./elb-commands.ts"), options) as Cloud["elb"],
-    cloudWatch: service(() => import("./cloudwatch-commands.ts"), options) as Cloud["cloudWatch"],
-    s3: service(() => import("./s3-commands.ts"), options) as Cloud["s3"],
-    list,
-    describe,
-  };
+  return { region, ...(services as Pick<Cloud, keyof Services>), list, describe };
 }

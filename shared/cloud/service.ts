@@ -66,7 +66,7 @@ interface SdkError extends Error {
   readonly $metadata?: { readonly httpStatusCode?: number };
 }
 
-function toCloudError(action: string, input: object, error: SdkError, options: CloudOptions): CloudError {
+export function toCloudError(action: string, input: object, error: SdkError, options: CloudOptions): CloudError {
   const code = error.code ?? error.name;
   if (error.message.includes(UNREADABLE)) {
     const status = error.$metadata?.httpStatusCode;

@@ -1,0 +1,33 @@
+import { setImmediate as turn } from "node:timers/promises";
+
+/** Time that jumps to the next sleeper, but only when no invocation has anything left to do. */
+export class Timeline {
+  private time = Date.UTC(2030, 0, 1);
+  private readonly sleepers: { readonly until: number; readonly wake: () => void }[] = [];
+
+  constructor(private readonly isBusy: () => boolean) {}
+
+  now = () => this.time;
+
+  sleep(ms: number): Promise<void> {
+    return new Promise((wake) => {
+      const until = this.time + ms;
+      const later = this.sleepers.findIndex((sleeper) => sleeper.until > until);
+      this.sleepers.splice(later < 0 ? this.sleepers.length : later, 0, { until, wake });
+    });
+  }
+
+  /** Says whether `isDone` came true within `ms`. Something must always be asleep. */
+  async run(isDone: () => boolean, ms: number): Promise<boolean> {
+    for (const deadline = this.time + ms; ; ) {
+      do await turn();
+      while (this.isBusy());
+      if (isDone()) return true;
+      const [next] = this.sleepers;
+      this.time = Math.min(next?.until ?? deadline, deadline);
+      if (!next || next.until > deadline) return false;
+      this.sleepers.shift();
+      next.wake();
+    }
+  }
+}
