@@ -76,6 +76,8 @@ export class World {
   readonly clock = new VirtualClock();
   /** What the host has logged, an entry for each message. */
   readonly logs: string[] = [];
+  /** The status changes that it has published. */
+  readonly published: object[] = [];
   host!: Host;
   stateDir?: string;
   private agent: WorldOptions["agent"];
@@ -213,7 +215,8 @@ export class World {
 
   private async boot(): Promise<void> {
     const log = (message: string, fields = {}) => this.logs.push(`${message} ${inspect(fields, { depth: null })}`);
-    const publish = async () => {
+    const publish = async (changes: readonly object[]) => {
+      this.published.push(...changes);
       for (const wake of this.listeners.splice(0)) wake();
     };
     this.host = await startHost({
