@@ -4,8 +4,10 @@ import { createCloud } from "../shared/cloud/cloud.ts";
 import type { Executions, Ports } from "../shared/engine/ports.ts";
 import type { Hosts } from "../shared/hosts/hosts.ts";
 import { createLongCalls, type Relays } from "../shared/hosts/relay.ts";
+import { jsonLog } from "../shared/log.ts";
 import { s3Blobs } from "../shared/store/blobs.ts";
 import type { CallRecords } from "../shared/store/calls.ts";
+import type { Expiry } from "../shared/store/expiry.ts";
 import { kmsKeyWrapper } from "../shared/store/key-wrapper.ts";
 import { createStore } from "../shared/store/store.ts";
 import type { Tokens } from "../shared/store/tokens.ts";
@@ -16,17 +18,21 @@ import { stepFunctionsExecutions } from "./step-functions.ts";
 /** The SDK would wait for ever on a silent connection. This way it retries well within a Lambda's time. */
 export const CLIENT_CONFIG = { requestHandler: { requestTimeout: 5000, throwOnRequestTimeout: true } };
 
+// Not the console, which Lambda wraps: it would nest the line under `message`, beside a `requestId` of its own.
+const log = jsonLog((line) => process.stdout.write(`${line}\n`));
+
 /** The ports of the AWS install, from the variables that the `Hearth` construct sets. */
 export function connect(machineArn = (): string => variable("HEARTH_STATE_MACHINE")): {
   ports: Ports;
   tokens: Tokens;
   slots: Slots;
   calls: CallRecords;
+  expiry: Expiry;
 } {
   const region = variable("AWS_REGION");
   const install = variable("HEARTH_INSTALL");
   const now = Date.now;
-  const { tokens, slots, calls, ...store } = createStore({
+  const { tokens, slots, calls, expiry, ...store } = createStore({
     dynamo: new DynamoDBClient(CLIENT_CONFIG),
     table: variable("HEARTH_TABLE"),
     blobs: s3Blobs(variable("HEARTH_BUCKET"), CLIENT_CONFIG),
@@ -56,6 +62,7 @@ export function connect(machineArn = (): string => variable("HEARTH_STATE_MACHIN
     tokens,
     slots,
     calls,
+    expiry,
   };
 }
 
@@ -96,8 +103,4 @@ export function variable(name: string): string {
   const value = process.env[name];
   if (!value) throw new Error(`The environment variable ${name} is not set.`);
   return value;
-}
-
-function log(message: string, fields?: Readonly<Record<string, unknown>>): void {
-  console.log({ message, ...fields });
 }

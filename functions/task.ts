@@ -1,6 +1,7 @@
 import middy from "@middy/core";
 import type { Context } from "aws-lambda";
-import type { Ports } from "../shared/engine/ports.ts";
+import type { Cursor, Ports } from "../shared/engine/ports.ts";
+import { type LogFields, withLogFields } from "../shared/log.ts";
 
 export type Task<Input, Output> = (input: Input, context: Context) => Promise<Output>;
 
@@ -15,9 +16,14 @@ export function task<Input, Output>(
 ): Task<Input, Output> {
   return middy<Input, Output>()
     .onError((request) => {
-      log(`${name} failed`, { input: request.event, error: request.error?.stack ?? String(request.error) });
+      log(`${name} failed`, { ...idsIn(request.event), error: request.error?.stack ?? String(request.error) });
       // Not thrown, because middy would attach the original to it.
       request.error = new Error(`${name} failed. Its log has the cause.`);
     })
-    .handler((input: Input) => run(input));
+    .handler((input: Input) => withLogFields(idsIn(input), () => run(input)));
+}
+
+function idsIn(input: unknown): LogFields {
+  const { rootId, operationId } = (input ?? {}) as Partial<Cursor>;
+  return { stack: rootId, operation: operationId };
 }

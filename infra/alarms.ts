@@ -15,6 +15,7 @@ const maxEventAge = Duration.minutes(5);
 export class Alarms extends Construct {
   constructor(scope: Construct, id: string, install: string, handler: Lambda) {
     super(scope, id);
+    const { deadLetterQueue } = handler;
     const rules: Record<string, RuleProps> = {
       OnStateChange: {
         eventPattern: {
@@ -26,7 +27,7 @@ export class Alarms extends Construct {
       Timer: { schedule: Schedule.rate(Duration.millis(ALARM_POLL_MS)) },
     };
     for (const [name, rule] of Object.entries(rules)) {
-      new Rule(this, name, { ...rule, targets: [new LambdaFunction(handler, { maxEventAge })] });
+      new Rule(this, name, { ...rule, targets: [new LambdaFunction(handler, { maxEventAge, deadLetterQueue })] });
     }
     handler.configureAsyncInvoke({ maxEventAge });
     const resources = [arn("cloudwatch", Aws.ACCOUNT_ID, "alarm:*")];

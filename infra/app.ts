@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { App, CfnOutput, Stack } from "aws-cdk-lib";
+import { DEFAULT_RETENTION_DAYS } from "../shared/store/expiry.ts";
 import { Hearth } from "./hearth.ts";
 
 const app = new App();
@@ -8,12 +9,17 @@ const stack = new Stack(app, name, { description: "Hearth, which runs Heat templ
 const hearth = new Hearth(stack, "Hearth", {
   install: name,
   runCommand: String(app.node.tryGetContext("runCommand")) === "true",
+  retentionDays: Number(app.node.tryGetContext("retentionDays") ?? DEFAULT_RETENTION_DAYS),
   // The build puts this app beside them.
   bundles: fileURLToPath(new URL("functions", import.meta.url)),
 });
 new CfnOutput(stack, "UploadsBucket", {
   value: hearth.uploads.bucket.bucketName,
   description: "Putting <project>/<stack>.yaml or .zip here deploys that stack",
+});
+new CfnOutput(stack, "AlarmTopic", {
+  value: hearth.alarmTopic.topicArn,
+  description: "Subscribe to this to hear of the install's alarms",
 });
 new CfnOutput(stack, "Endpoint", {
   value: `${hearth.api.apiEndpoint}/v1/default`,

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Aws, Duration, RemovalPolicy } from "aws-cdk-lib";
+import { Annotations, Aws, Duration, RemovalPolicy, Token } from "aws-cdk-lib";
 import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import { HttpApi, HttpMethod, LogGroupLogDestination } from "aws-cdk-lib/aws-apigatewayv2";
 import { HttpIamAuthorizer } from "aws-cdk-lib/aws-apigatewayv2-authorizers";
@@ -17,16 +17,20 @@ import {
   Runtime,
 } from "aws-cdk-lib/aws-lambda";
 import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
+import type { ITopic } from "aws-cdk-lib/aws-sns";
+import { Queue } from "aws-cdk-lib/aws-sqs";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
+import { DEFAULT_RETENTION_DAYS } from "../shared/store/expiry.ts";
 import { STATUS_EVENT } from "../shared/store/status-feed.ts";
 import { Alarms } from "./alarms.ts";
 import { changeStatements, readStatements } from "./cloud-policy.ts";
+import { Monitoring } from "./monitoring.ts";
 import { RunCommand } from "./run-command.ts";
 import { serviceStatements } from "./service-policy.ts";
 import { RESUME_EVERY_SECONDS, stateMachine, TIMEOUT_SECONDS } from "./state-machine.ts";
 import { Storage } from "./storage.ts";
-import { Uploads } from "./uploads.ts";
+import { QUEUE, Uploads } from "./uploads.ts";
 
 export interface HearthProps {
   /**
@@ -38,6 +42,8 @@ export interface HearthProps {
   readonly bundles: string;
   /** @default RetentionDays.ONE_MONTH */
   readonly logRetention?: RetentionDays;
+  /** How long a deleted stack's records are kept, in whole days. @default 30 */
+  readonly retentionDays?: number;
   /** Where the host worker runs, so that SSH reaches private addresses. @default outside any VPC */
   readonly hostNetwork?: { readonly vpc: IVpc; readonly vpcSubnets?: SubnetSelection };
   /** Runs scripts that have no `ssh.*` settings over SSM Run Command. @default false */
@@ -48,6 +54,8 @@ export interface HearthProps {
 export class Hearth extends Construct {
   readonly api: HttpApi;
   readonly uploads: Uploads;
+  /** Hears when one of the install's own alarms goes off. */
+  readonly alarmTopic: ITopic;
   private readonly storage: Storage;
 
   constructor(
@@ -56,14 +64,19 @@ export class Hearth extends Construct {
     private readonly props: HearthProps,
   ) {
     super(scope, id);
+    if (Token.isUnresolved(props.install)) {
+      const message = "install is not a literal string, so IAM will refuse the buckets and alarms of stacks.";
+      Annotations.of(this).addWarningV2("hearth:unresolvedInstall", message);
+    }
     this.storage = new Storage(this, "Storage");
+    const deadLetterQueue = new Queue(this, "DeadInvocations", QUEUE);
     const api = this.lambda("Api", "api");
     const schedule = this.lambda("Schedule", "schedule");
     const worker = this.lambda("CloudWorker", "cloud-worker");
-    const relay = this.lambda("Relay", "relay");
-    const resume = this.lambda("Resume", "resume");
+    const relay = this.lambda("Relay", "relay", { deadLetterQueue });
+    const resume = this.lambda("Resume", "resume", { deadLetterQueue });
     const upload = this.lambda("Upload", "upload");
-    const alarm = this.lambda("Alarm", "alarm");
+    const alarm = this.lambda("Alarm", "alarm", { deadLetterQueue });
 
     for (const reader of [api, schedule, worker, upload, alarm]) {
       for (const statement of readStatements()) reader.addToRolePolicy(statement);
@@ -101,17 +114,35 @@ export class Hearth extends Construct {
     });
     for (const watcher of [api, resume]) machine.grantExecution(watcher, "states:DescribeExecution");
     this.trigger(resume, machine);
+    this.expireWith(resume);
     this.uploads = new Uploads(this, "Uploads", props.install, upload);
     new Alarms(this, "Alarms", props.install, alarm);
     this.api = this.httpApi(api);
     // The address is the API's own attribute. Its routes and integrations, which refer to the Lambda, are other resources.
     for (const planner of [api, schedule, worker, upload, alarm])
       planner.addEnvironment("HEARTH_PUBLIC_URL", this.api.apiEndpoint);
+    this.alarmTopic = new Monitoring(this, "Monitoring", {
+      install: props.install,
+      machine,
+      lambdas: [api, schedule, worker, hostWorker, relay, resume, upload, alarm],
+      schedulers: [schedule, resume],
+      deadUploads: this.uploads.deadLetters,
+      deadInvocations: deadLetterQueue,
+    }).topic;
   }
 
-  private lambda(id: string, name: keyof typeof TIMEOUT_SECONDS): Lambda {
+  private expireWith(resume: Lambda): void {
+    const { retentionDays = DEFAULT_RETENTION_DAYS } = this.props;
+    if (!Number.isInteger(retentionDays) || retentionDays < 1) {
+      throw new RangeError(`retentionDays must be a whole number, 1 or more, and is ${retentionDays}.`);
+    }
+    resume.addEnvironment("HEARTH_RETENTION_DAYS", String(retentionDays));
+    this.storage.grantExpiry(resume);
+  }
+
+  private lambda(id: string, name: keyof typeof TIMEOUT_SECONDS, options?: FunctionOptions): Lambda {
     const environment = { HEARTH_INSTALL: this.props.install, ...this.storage.environment };
-    const lambda = this.bareLambda(id, name, { environment });
+    const lambda = this.bareLambda(id, name, { ...options, environment });
     this.storage.grantUse(lambda);
     return lambda;
   }
@@ -161,17 +192,18 @@ export class Hearth extends Construct {
 
   /** EventBridge delivers the end of an execution on a best-effort basis, hence the timer too. */
   private trigger(resume: Lambda, machine: StateMachine): void {
+    const targets = [new LambdaFunction(resume, { deadLetterQueue: resume.deadLetterQueue })];
     new Rule(this, "OnExecutionEnd", {
       eventPattern: {
         source: ["aws.states"],
         detailType: ["Step Functions Execution Status Change"],
         detail: { stateMachineArn: [machine.stateMachineArn], status: ["SUCCEEDED", "FAILED", "TIMED_OUT", "ABORTED"] },
       },
-      targets: [new LambdaFunction(resume)],
+      targets,
     });
     new Rule(this, "Timer", {
       schedule: Schedule.rate(Duration.seconds(RESUME_EVERY_SECONDS)),
-      targets: [new LambdaFunction(resume)],
+      targets,
     });
   }
 

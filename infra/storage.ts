@@ -1,4 +1,4 @@
-import { RemovalPolicy } from "aws-cdk-lib";
+import { Duration, RemovalPolicy } from "aws-cdk-lib";
 import { AttributeType, BillingMode, Table } from "aws-cdk-lib/aws-dynamodb";
 import { Effect, type IGrantable, PolicyStatement } from "aws-cdk-lib/aws-iam";
 import { Key } from "aws-cdk-lib/aws-kms";
@@ -29,6 +29,8 @@ export class Storage extends Construct {
   private readonly key = new Key(this, "Key", {
     description: "Wraps the keys that encrypt Hearth's state",
     enableKeyRotation: true,
+    // The longest that KMS allows. Each of the first two rotations adds a dollar a month, and data keys change daily.
+    rotationPeriod: Duration.days(2560),
     removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
   });
 
@@ -44,6 +46,16 @@ export class Storage extends Construct {
       { actions: ITEM_ACTIONS, resources: [this.table.tableArn] },
       { actions: ["s3:GetObject", "s3:PutObject"], resources: [this.bucket.arnForObjects("*")] },
       { actions: ["kms:Encrypt", "kms:Decrypt"], resources: [this.key.keyArn] },
+    ];
+    for (const statement of statements) grantPrincipal.addToPrincipalPolicy(new PolicyStatement(statement));
+  }
+
+  /** Finding deleted stacks, and removing their blobs. */
+  grantExpiry({ grantPrincipal }: IGrantable): void {
+    const statements = [
+      { actions: ["dynamodb:Scan"], resources: [this.table.tableArn] },
+      { actions: ["s3:ListBucket"], resources: [this.bucket.bucketArn] },
+      { actions: ["s3:DeleteObject"], resources: [this.bucket.arnForObjects("stacks/*")] },
     ];
     for (const statement of statements) grantPrincipal.addToPrincipalPolicy(new PolicyStatement(statement));
   }

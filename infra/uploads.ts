@@ -11,7 +11,7 @@ import { STATUS_EVENT } from "../shared/store/status-feed.ts";
 import { RESULTS } from "../shared/uploads/ports.ts";
 import { RESUME_EVERY_SECONDS, TIMEOUT_SECONDS } from "./state-machine.ts";
 
-const QUEUE = { encryption: QueueEncryption.SQS_MANAGED, enforceSSL: true, retentionPeriod: Duration.days(14) };
+export const QUEUE = { encryption: QueueEncryption.SQS_MANAGED, enforceSSL: true, retentionPeriod: Duration.days(14) };
 
 /** The bucket that people upload to, and the way from it to the upload Lambda. */
 export class Uploads extends Construct {

@@ -28,7 +28,7 @@ export class LocalRelays implements Relays {
   async dispatch(key: CallKey): Promise<void> {
     if (this.running.has(key.token)) return;
     const run = relay(this.calls, this.hosts, key)
-      .catch((error: unknown) => this.log("The relay failed", { ...key, error }))
+      .catch((error: unknown) => this.log("The relay failed", { stack: key.rootId, error }))
       .finally(() => this.running.delete(key.token));
     this.running.set(key.token, run);
   }

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Blobs } from "../shared/store/blobs.ts";
 import type { KeyWrapper } from "../shared/store/key-wrapper.ts";
@@ -9,6 +9,10 @@ export function fileBlobs(folder: string): Blobs {
   return {
     put: (name, bytes) => writePrivately(join(folder, name), bytes),
     get: (name) => readFile(join(folder, name)),
+    async removeSome(inner) {
+      await rm(join(folder, inner), { recursive: true, force: true });
+      return false;
+    },
   };
 }
 
@@ -22,6 +26,10 @@ export function memoryBlobs(): Blobs {
       const bytes = blobs.get(name);
       if (!bytes) throw new Error(`There is no blob named ${name}.`);
       return bytes;
+    },
+    async removeSome(folder) {
+      for (const name of blobs.keys()) if (name.startsWith(`${folder}/`)) blobs.delete(name);
+      return false;
     },
   };
 }

@@ -1,6 +1,8 @@
 import middy from "@middy/core";
 import httpRouterHandler, { type Method } from "@middy/http-router";
 import type { Context, APIGatewayProxyEventV2 as Event, APIGatewayProxyStructuredResultV2 as Result } from "aws-lambda";
+import { isStackId, rootIdOf } from "../../shared/engine/stack-id.ts";
+import { withLogFields } from "../../shared/log.ts";
 import { errorReply, replyToError } from "./errors.ts";
 import { withoutGuestToken } from "./guest.ts";
 import { type Reply, toResult } from "./reply.ts";
@@ -33,7 +35,11 @@ export function createApiHandler(services: Services): (event: Event, context?: C
       request.response = toResult(replyToError(error) ?? unexpected(services, event, error), event);
     })
     .handler(httpRouterHandler<Event, Result>(routes));
-  return (event, context) => handler(event, context as Context);
+  return async (event, context) => {
+    const { requestId } = event.requestContext;
+    const result = await withLogFields({ requestId }, () => handler(event, context as Context));
+    return { ...result, headers: { ...result.headers, "x-openstack-request-id": requestId } };
+  };
 }
 
 /**
@@ -62,6 +68,13 @@ function withWrongMethods(): Route[] {
 function unexpected({ ports }: Services, { requestContext }: Event, error: Error | null | undefined): Reply {
   const { requestId, http } = requestContext;
   const path = withoutGuestToken(http.path);
-  ports.log("A request failed", { requestId, method: http.method, path, error: error?.stack });
+  const id = http.path.split("/").find(isStackId);
+  ports.log("A request failed", {
+    requestId,
+    stack: id && rootIdOf(id),
+    method: http.method,
+    path,
+    error: error?.stack ?? String(error),
+  });
   return errorReply(500, "InternalError", `The request failed. The server's log has the cause, under ${requestId}.`);
 }

@@ -1,4 +1,6 @@
-import { connect } from "../aws-ports.ts";
+import { connect, variable } from "../aws-ports.ts";
 import { createResumeHandler } from "./handler.ts";
 
-export const handler = createResumeHandler(connect().ports);
+const { ports, expiry } = connect();
+
+export const handler = createResumeHandler(ports, () => expiry.run(Number(variable("HEARTH_RETENTION_DAYS"))));

@@ -93,10 +93,14 @@ async function loadAbandoned(
       "NotSupported",
       `The stack ${id} has not been abandoned, and two stacks cannot own one resource.`,
     );
-  if (heir && (ports.now() < heir.at + ADMISSION_MS || (await ports.journal.load(heir.rootId)))) {
+  if (heir && (ports.now() < heir.at + ADMISSION_MS || (await cameToBe(ports, heir.rootId)))) {
     throw new OperationError("NotSupported", `The stack ${id} has been adopted already, as ${heir.rootId}.`);
   }
   return { source, tables };
+}
+
+async function cameToBe({ journal }: Ports, rootId: string): Promise<boolean> {
+  return (await journal.load(rootId)) !== undefined || journal.hasExpired(rootId);
 }
 
 function inherit(ledger: Ledger, { root }: State, tables: State["tables"]): void {

@@ -7,6 +7,7 @@ import { launch } from "./commit.ts";
 import { familyOf, requireUnused } from "./dependants.ts";
 import { retireAll } from "./finish.ts";
 import type { Ledger } from "./ledger.ts";
+import { OperationError } from "./operation-error.ts";
 import type { Ports } from "./ports.ts";
 import { derivedUuid, newRootId, rootIdOf } from "./stack-id.ts";
 import type { RootRecord, State } from "./state.ts";
@@ -36,6 +37,10 @@ export async function createStack(ports: Ports, request: CreateRequest): Promise
     request.child?.id ??
     (requestKey === undefined ? newRootId() : rootIdOf(derivedUuid(ports.install, project, name, requestKey)));
   if (requestKey !== undefined && (await ports.journal.load(id))) return { id, diagnostics: [] };
+  if (requestKey !== undefined && (await ports.journal.hasExpired(id))) {
+    const message = `This idempotency key made the stack ${id}, which was deleted long ago. Use a new key.`;
+    throw new OperationError("NotSupported", message);
+  }
 
   const ledger = newStackLedger(id, project, name, request, ports.now());
   if (request.child) ledger.patchRoot(request.child);

@@ -1,6 +1,7 @@
 import type { Cloud } from "../cloud/cloud.ts";
 import type { Hosts } from "../hosts/hosts.ts";
 import type { LongCall } from "../hosts/long-call.ts";
+import type { Log } from "../log.ts";
 import type { Profile } from "../profile.ts";
 import type { Facts } from "../resources/part.ts";
 import type { CallKey } from "../store/calls.ts";
@@ -28,12 +29,14 @@ export interface Ports {
   /** Where guests call the API. It is `unreachable` if they are real servers and it is a loopback address. */
   readonly publicAddress?: { readonly url: string; readonly unreachable?: boolean };
   readonly now: () => number;
-  readonly log: (message: string, fields?: Readonly<Record<string, unknown>>) => void;
+  readonly log: Log;
 }
 
 /** The history of each root stack, and its only lock. All reads are strongly consistent. */
 export interface Journal {
   load(rootId: string): Promise<State | undefined>;
+  /** Whether the stack was deleted and its records removed. It then loads as undefined, and its id is spent. */
+  hasExpired(rootId: string): Promise<boolean>;
   /** Appends after `base` and returns the new state, or undefined if another writer got there first. */
   append(base: State | undefined, entry: Entry): Promise<State | undefined>;
   /** In order, or in reverse, starting past the event with the id `after`. Reads only as far as it is iterated. */

@@ -5,6 +5,8 @@ export interface Blobs {
   put(name: string, bytes: Uint8Array): Promise<void>;
   /** Throws if there is no such blob. */
   get(name: string): Promise<Uint8Array>;
+  /** Removes some or all of the blobs in a folder, and says whether any may be left. */
+  removeSome(folder: string): Promise<boolean>;
 }
 
 /** Few stacks ever need a blob, so the SDK is loaded on first use. */
@@ -22,6 +24,18 @@ export function s3Blobs(bucket: string, config: S3ClientConfig): Blobs {
       const { Body } = await s3.send(new GetObjectCommand({ Bucket: bucket, Key: name }));
       if (!Body) throw new Error(`S3 sent no content for the blob ${name}.`);
       return Body.transformToByteArray();
+    },
+    async removeSome(folder) {
+      const { S3Client, ListObjectsV2Command, DeleteObjectsCommand } = await import("@aws-sdk/client-s3");
+      s3 ??= new S3Client(config);
+      // A page has 1,000 keys at most, as many as one delete takes.
+      const page = await s3.send(new ListObjectsV2Command({ Bucket: bucket, Prefix: `${folder}/` }));
+      const Objects = (page.Contents ?? []).map(({ Key }) => ({ Key }));
+      if (Objects.length > 0) {
+        const { Errors } = await s3.send(new DeleteObjectsCommand({ Bucket: bucket, Delete: { Objects } }));
+        if (Errors?.[0]) throw new Error(`S3 did not delete the blob ${Errors[0].Key}: ${Errors[0].Code}.`);
+      }
+      return page.IsTruncated === true;
     },
   };
 }

@@ -3,6 +3,14 @@ import { type Items, type Key, noLaterThan } from "./items.ts";
 import { type Sealed, type Sealer, stackFolder } from "./sealer.ts";
 
 const PENDING = "pending";
+const DELETED = "deleted";
+const HEADS = "heads#";
+
+/** The mark of a deleted root stack whose records are still stored. */
+export interface Deletion extends Key {
+  readonly rootId: string;
+  readonly project: string;
+}
 
 export class StoredCatalog implements Catalog {
   constructor(
@@ -38,6 +46,32 @@ export class StoredCatalog implements Catalog {
     const key = { pk: headsOf(project), sk: stack.id };
     const sealed = await this.sealer.seal(key, head, stackFolder(stack.id));
     await this.items.put(key, { sequence, head: sealed }, noLaterThan(sequence));
+    await this.markDeletion(head);
+  }
+
+  removeHead(project: string, rootId: string): Promise<void> {
+    return this.items.delete({ pk: headsOf(project), sk: rootId });
+  }
+
+  /** Takes the key of any item, and acts on the head of a deleted stack. */
+  async markIfDeleted(key: Key): Promise<void> {
+    const item = key.pk.startsWith(HEADS) ? await this.items.get<{ head: Sealed }>(key) : undefined;
+    if (item) await this.markDeletion(await this.sealer.open<Head>(item, item.head));
+  }
+
+  private async markDeletion({ project, stack: { id: rootId, deletedAt } }: Head): Promise<void> {
+    if (deletedAt === undefined) return;
+    await this.items.put({ pk: DELETED, sk: `${new Date(deletedAt).toISOString()}#${rootId}` }, { project, rootId });
+  }
+
+  /** Oldest first. Reads only as far as it is iterated. */
+  deletions(before: number): AsyncIterable<Deletion> {
+    const between = ["0", new Date(Math.max(0, before)).toISOString()] as const;
+    return this.items.query<Deletion>(DELETED, { between, firstPage: 25 });
+  }
+
+  clearDeletion({ pk, sk }: Deletion): Promise<void> {
+    return this.items.delete({ pk, sk });
   }
 
   async heads(project: string): Promise<readonly Head[]> {
@@ -64,5 +98,5 @@ function nameKey(project: string, name: string): Key {
 }
 
 function headsOf(project: string): string {
-  return `heads#${project}`;
+  return HEADS + project;
 }

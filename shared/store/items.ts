@@ -8,6 +8,7 @@ import {
   PutItemCommand,
   QueryCommand,
   type QueryCommandInput,
+  ScanCommand,
 } from "@aws-sdk/client-dynamodb";
 
 /** The version of every stored shape. Raise it when older code could misread what newer code writes. */
@@ -98,6 +99,16 @@ export class Items {
       ExclusiveStartKey = page.LastEvaluatedKey;
       Limit &&= Math.min(Limit * 2, 1000);
     } while (ExclusiveStartKey);
+  }
+
+  /** One page of the whole table's keys, in no order. It may miss what was written in the last moments. */
+  async scanKeys(after: Key | undefined, most: number): Promise<{ keys: Key[]; next?: Key }> {
+    const ExclusiveStartKey = after && toAttributes({ ...after });
+    const { Items = [], LastEvaluatedKey } = await this.dynamo.send(
+      new ScanCommand({ TableName: this.table, ProjectionExpression: "pk, sk", Limit: most, ExclusiveStartKey }),
+    );
+    const toKey = ({ pk, sk }: Attributes): Key => ({ pk: String(pk?.S), sk: String(sk?.S) });
+    return { keys: Items.map(toKey), next: LastEvaluatedKey && toKey(LastEvaluatedKey) };
   }
 
   async all<T>(pk: string): Promise<(Key & T)[]> {

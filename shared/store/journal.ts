@@ -34,12 +34,28 @@ export class StoredJournal implements Journal {
     const cached = this.states.get(rootId);
     if (cached) {
       const tail = await this.tail(rootId, cached, SNAPSHOT_EVERY);
+      if (isClosed(tail)) return undefined;
       // A process that is further behind than this catches up sooner from the snapshot.
       if (tail.length < SNAPSHOT_EVERY) return this.replay(cached, tail);
     }
     const item = await this.items.get<{ state: Sealed }>(snapshotKey(rootId));
     const snapshot = item && (await this.sealer.open<State>(item, item.state));
-    return this.replay(snapshot, await this.tail(rootId, snapshot));
+    const tail = await this.tail(rootId, snapshot);
+    return isClosed(tail) ? undefined : this.replay(snapshot, tail);
+  }
+
+  /** Every read of new entries reaches this key, so even a process that has the state cached sees what is there. */
+  endKey(rootId: string): Key {
+    return entryKey(rootId, LAST_SEQUENCE);
+  }
+
+  /** For good. Its other items can then be removed in any order. */
+  async close(rootId: string): Promise<void> {
+    await this.items.put(this.endKey(rootId), { sequence: LAST_SEQUENCE });
+  }
+
+  async hasExpired(rootId: string): Promise<boolean> {
+    return (await this.items.get(this.endKey(rootId))) !== undefined;
   }
 
   async append(base: State | undefined, entry: Entry): Promise<State | undefined> {
@@ -123,9 +139,13 @@ export class StoredJournal implements Journal {
       const sealed = await this.sealer.seal(key, state, stackFolder(root.id));
       await this.items.put(key, { sequence, state: sealed }, noLaterThan(sequence));
     } catch (error) {
-      this.log("A snapshot could not be stored", { rootId: root.id, sequence, error: String(error) });
+      this.log("A snapshot could not be stored", { stack: root.id, sequence, error: String(error) });
     }
   }
+}
+
+function isClosed(tail: readonly EntryItem[]): boolean {
+  return tail.at(-1)?.sequence === LAST_SEQUENCE;
 }
 
 function partition(rootId: string): string {

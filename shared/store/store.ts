@@ -6,6 +6,7 @@ import { type CallRecords, createCallRecords } from "./calls.ts";
 import { StoredCatalog } from "./catalog.ts";
 import { createDeployments } from "./deployments.ts";
 import { Envelope } from "./envelope.ts";
+import { Expiry } from "./expiry.ts";
 import { createInbox } from "./inbox.ts";
 import { Items } from "./items.ts";
 import { StoredJournal } from "./journal.ts";
@@ -33,6 +34,7 @@ export interface Store
   readonly tokens: Tokens;
   readonly slots: Slots;
   readonly calls: CallRecords;
+  readonly expiry: Expiry;
 }
 
 /** Make one per process: it holds the caches. */
@@ -40,13 +42,15 @@ export function createStore({ dynamo, table, blobs, keys, publish, now, log = co
   const items = new Items(dynamo, table);
   const sealer = new Sealer(new Envelope(keys, now), blobs);
   const journal = new StoredJournal(items, sealer, log);
+  const catalog = new StoredCatalog(items, sealer);
   return {
     journal,
+    expiry: new Expiry({ items, blobs, journal, catalog, now, log }),
     statusFeed: createStatusFeed(items, journal, publish),
     slots: new StoredSlots(items, sealer),
     calls: createCallRecords(items, sealer, now),
     inbox: createInbox(items, sealer),
-    catalog: new StoredCatalog(items, sealer),
+    catalog,
     deployments: createDeployments(items, sealer),
     profiles: createProfiles(items, sealer),
     secrets: createSecrets(items, sealer),

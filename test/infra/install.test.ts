@@ -95,7 +95,7 @@ describe("the template", () => {
   test("fixes no name that a second install would collide with", () => {
     const fixedName = /^(Table|Bucket|Function|Role|StateMachine|LogGroup|Alias)?Name$/;
     const resources = Object.values(template.toJSON().Resources).filter(
-      ({ Type }) => !/::(Permission|EventInvokeConfig|EventSourceMapping)$/.test(Type),
+      ({ Type }) => !/::(Permission|EventInvokeConfig|EventSourceMapping|MetricFilter)$/.test(Type),
     );
     const named = resources.filter(({ Properties = {} }) => Object.keys(Properties).some((key) => fixedName.test(key)));
     expect(named.map(({ Properties }) => Properties.Name)).toEqual(["blue"]);
@@ -134,6 +134,22 @@ describe("the template", () => {
     template.hasResourceProperties("AWS::Events::Rule", { Targets, EventPattern: { detail } });
     template.hasResourceProperties("AWS::Events::Rule", { Targets, ScheduleExpression: "rate(1 minute)" });
   });
+});
+
+test("six alarms tell one topic, and watch every Lambda's log and both queues of dead letters", () => {
+  const alarms = all("AWS::CloudWatch::Alarm").map(({ Properties }) => Properties);
+  const waiting = "ApproximateNumberOfMessagesVisible";
+  const counted = ["Errors", "OperationsFailed", "OperationsResumed"];
+  expect(alarms.map(({ MetricName }) => MetricName)).toEqual(["ExecutionsFailed", waiting, waiting, ...counted]);
+  for (const { AlarmActions } of alarms) expect(AlarmActions).toEqual([{ Ref: expect.stringContaining("Topic") }]);
+  for (const id of LAMBDAS) {
+    expect(resource("AWS::Logs::MetricFilter", `Monitoring${id}Errors`)).toMatchObject({
+      LogGroupName: resource("AWS::Lambda::Function", id).LoggingConfig.LogGroup,
+      MetricTransformations: [{ MetricNamespace: alarms[3].Namespace, MetricName: "Errors" }],
+    });
+  }
+  const hasDeadLetters = (id) => resource("AWS::Lambda::Function", id).DeadLetterConfig;
+  expect(LAMBDAS.filter(hasDeadLetters)).toEqual(["Resume", "Relay", "Alarm"]);
 });
 
 describe("uploads", () => {
@@ -186,7 +202,8 @@ describe("the policies", () => {
     expect(holders(/^ec2:Describe/)).toEqual(["Api", "Schedule", "CloudWorker", "Upload", "Alarm"]);
     expect(holders(/^states:/)).toEqual(["Api", "CloudWorker", "Resume", "Upload", "Alarm"]);
     expect(holders(/^events:/)).toEqual(["Api", "Schedule", "CloudWorker", "Resume", "Upload", "Alarm"]);
-    expect(holders(/^sqs:/)).toEqual(["Upload"]);
+    expect(holders(/^sqs:(?!SendMessage)/)).toEqual(["Upload"]);
+    expect(holders(/^dynamodb:Scan/)).toEqual(["Resume"]);
     expect(holders(/^iam:(?!CreateServiceLinkedRole)|\*/)).toEqual([]);
     expect(holders(/^(iam|elasticloadbalancing):/)).toEqual(["CloudWorker"]);
     expect(LAMBDAS.filter((id) => !rights(id).some(({ Effect }) => Effect === "Deny"))).toEqual(["Api", "HostWorker"]);
@@ -282,6 +299,7 @@ test("the synthesized bundles take a stack from its request to its first call to
     HEARTH_RELAY: "relay",
     HEARTH_PUBLIC_URL: "https://api.example",
     HEARTH_UPLOADS: "uploads",
+    HEARTH_RETENTION_DAYS: "30",
     HEARTH_STATE_MACHINE: "arn:aws:states:us-east-1:123456789012:stateMachine:machine",
   };
   const inputsOf = (action) => calls.filter((call) => call.action === action).map((call) => call.input);
@@ -317,7 +335,7 @@ test("the synthesized bundles take a stack from its request to its first call to
   await post("/v1/admin/stacks", { stack_name: "one", template: hot }, { headers: { "x-auth-token": token } });
   const [{ name }] = inputsOf("StartExecution");
 
-  await invoke("Resume", {});
+  await invoke("Resume", { "detail-type": "Scheduled Event" });
   expect(inputsOf("DescribeExecution")).toEqual([
     { executionArn: `arn:aws:states:us-east-1:123456789012:execution:machine:${name}` },
   ]);

@@ -39,6 +39,16 @@ export function memoryTable(): Database {
     return { Items };
   }
 
+  function scan({ ExclusiveStartKey, Limit }: Json) {
+    const place = ({ pk, sk }: Json) => `${pk.S}\0${sk.S}`;
+    const Items = [...partitions.values()]
+      .flatMap((items) => [...items.values()].map(({ pk, sk }) => ({ pk, sk })))
+      .filter((key) => !ExclusiveStartKey || compare(place(ExclusiveStartKey), place(key)) < 0)
+      .sort((a, b) => compare(place(a), place(b)))
+      .slice(0, Limit);
+    return { Items, LastEvaluatedKey: Items[Limit - 1] };
+  }
+
   const commands: Record<string, (input: Json) => object> = {
     GetItemCommand: ({ Key }) => ({ Item: partition(Key.pk).get(Key.sk.S) }),
     PutItemCommand: (input) => write(input.Item, input.Item, input),
@@ -48,6 +58,7 @@ export function memoryTable(): Database {
       return {};
     },
     QueryCommand: query,
+    ScanCommand: scan,
   };
 
   async function send(command: Json) {
