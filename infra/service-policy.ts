@@ -22,6 +22,8 @@ export function serviceStatements(install: string): PolicyStatement[] {
       conditions: { StringEquals: { "iam:AWSServiceName": ELB_PRINCIPAL } },
     }),
     new PolicyStatement({ actions: ["ec2:DescribeAccountAttributes"], resources: ["*"] }),
+    // In some accounts ELB checks a new balancer's security groups with the caller's rights too.
+    new PolicyStatement({ actions: ["ec2:GetSecurityGroupsForVpc"], resources: [arn("ec2", "*", "vpc/*")] }),
   ];
 }
 

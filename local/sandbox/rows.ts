@@ -161,6 +161,7 @@ export interface ImageRow extends Row {
   readonly rootDevice: string;
   readonly rootGib: number;
   readonly snapshotId: string;
+  readonly isDeprecated?: boolean;
 }
 
 export interface CommandRow extends Row {

@@ -85,6 +85,7 @@ export const IMAGES: readonly StockImage[] = [...releases("x86_64"), ...releases
     serial: index + 1,
     createdAt: Date.UTC(2025, 5, 1),
     stock: true,
+    isDeprecated: release.name.endsWith("-42-1.1"),
     id: `ami-0${digest.slice(0, 16)}`,
     snapshotId: `snap-0${digest.slice(16, 32)}`,
   };

@@ -19,3 +19,6 @@ export class CloudError extends Error {
     return /NotFound(Exception)?$/.test(this.code);
   }
 }
+
+/** A refusal that AWS gives both for a real fault and while an earlier change is still spreading. Only time tells. */
+export class PrematureCall extends CloudError {}

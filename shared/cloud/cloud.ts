@@ -69,10 +69,14 @@ export function cloudOver(region: string, services: Services): Cloud {
     const Filters = Object.entries(filters).map(([Name, values]) => ({ Name, Values: [values].flat() }));
     // This one call has the name in the singular, and given the plural it would list everything.
     const query = action === "DescribeNatGateways" ? { Filter: Filters } : { Filters };
+    // Every public image is deprecated within two years, and then still launches but is listed only on request.
+    const scope = kind === "image" && { IncludeDeprecated: true };
     const found: Described[K][] = [];
     let NextToken: string | undefined;
     do {
-      const page = (await ec2(action, { ...query, ...(NextToken && { NextToken }) })) as { NextToken?: string };
+      const page = (await ec2(action, { ...query, ...scope, ...(NextToken && { NextToken }) })) as {
+        NextToken?: string;
+      };
       found.push(...(items(page) ?? []));
       NextToken = page.NextToken;
     } while (NextToken);

@@ -24,9 +24,39 @@ const QUOTAS: ReadonlyMap<string, readonly [service: string, name: string]> = ne
   ["SecurityGroupsPerInterfaceLimitExceeded", ["vpc", "Security groups per network interface"]],
   ["SnapshotLimitExceeded", ["ebs", "Snapshots per Region"]],
   ["SubnetLimitExceeded", ["vpc", "Subnets per VPC"]],
+  ["TooManyBuckets", ["s3", "General purpose buckets"]],
+  ["TooManyLoadBalancersException", ["elasticloadbalancing", "Network Load Balancers per Region"]],
+  ["TooManyTargetGroupsException", ["elasticloadbalancing", "Target Groups per Region"]],
+  ["TooManyTargetsException", ["elasticloadbalancing", "Targets per Availability Zone per Network Load Balancer"]],
   ["VcpuLimitExceeded", ["ec2", "Running On-Demand instances, for this instance family"]],
   ["VolumeLimitExceeded", ["ebs", "Storage, for this volume type"]],
   ["VpcLimitExceeded", ["vpc", "VPCs per Region"]],
+]);
+
+/** By action and error code. */
+const ADVICE: ReadonlyMap<string, string> = new Map([
+  ["CreateListener TooManyListenersException", "A balancer takes 50 listeners at most. Move some to another."],
+  [
+    "CreateVolume InvalidSnapshot.NotFound",
+    "If the volume is made from an image, its publisher may share the image and not its snapshot. Boot the server from the image instead, or use an image of your own.",
+  ],
+  [
+    "PutBucketPolicy AccessDenied",
+    "If Block Public Access is on for the whole account or organization, no bucket can be public: turn it off there, or make this one private.",
+  ],
+]);
+
+/**
+ * By error code, the ids that it can be about. These messages may name none, and the engine goes by the id to tell
+ * what has gone from what is too new to be seen.
+ */
+const UNNAMED: ReadonlyMap<string, RegExp> = new Map([
+  ["AllocationIdNotFoundException", /eipalloc-\w+/g],
+  ["InvalidSnapshot.NotFound", /snap-\w+/g],
+  ["ListenerNotFoundException", /arn:[^"]+:listener\/[^"]+/g],
+  ["LoadBalancerNotFoundException", /arn:[^"]+:loadbalancer\/[^"]+/g],
+  ["SubnetNotFoundException", /subnet-\w+/g],
+  ["TargetGroupNotFoundException", /arn:[^"]+:targetgroup\/[^"]+/g],
 ]);
 
 const TYPE_BY_ID_PREFIX: ReadonlyMap<string, string> = new Map([
@@ -53,10 +83,22 @@ const ENCODED_DENIAL = /\s*Encoded authorization failure message:.*/s;
 
 /** AWS's reason for a failure, followed by what to do about it where that is known. */
 export function explain(refused: Refused, options: CloudOptions): string {
-  const reason = refused.message.replace(ENCODED_DENIAL, "");
+  const { action, code, message } = refused;
+  const reason = message.replace(ENCODED_DENIAL, "") + unnamedIds(refused);
   const advice =
-    refused.code === "UnauthorizedOperation" ? onDenial(refused, options) : onQuota(refused.code, options.region);
+    code === "UnauthorizedOperation"
+      ? onDenial(refused, options)
+      : (ADVICE.get(`${action} ${code}`) ?? onQuota(code, options.region));
   return advice ? `${reason.replace(/\.?$/, ".")} ${advice}` : reason;
+}
+
+function unnamedIds({ input, code, message }: Refused): string {
+  const pattern = UNNAMED.get(code);
+  if (!pattern) return "";
+  // Tags and user data are an author's text, which may look like an id.
+  const sent = JSON.stringify(input, (key, value) => (/^(Tag|UserData)/.test(key) ? undefined : value));
+  const ids = [...new Set(sent.match(pattern))];
+  return ids.length === 0 || ids.some((id) => message.includes(id)) ? "" : ` (${ids.join(", ")})`;
 }
 
 function onDenial({ action, input }: Refused, { install = "<the install's name>" }: CloudOptions): string {

@@ -1,5 +1,5 @@
 import type { EC2Client, EC2ClientConfig } from "@aws-sdk/client-ec2";
-import { type CallOutcome, CloudError } from "./cloud-error.ts";
+import { type CallOutcome, CloudError, PrematureCall } from "./cloud-error.ts";
 import { explain } from "./explain.ts";
 
 export interface CloudOptions {
@@ -23,11 +23,16 @@ interface Sdk {
 }
 
 const REQUEST_TIMEOUT_MS = 15_000;
-const THROTTLED = /^(RequestLimitExceeded|Throttling(Exception)?|RequestThrottled|TooManyRequestsException)$/;
+const THROTTLED = /^(RequestLimitExceeded|Throttling(Exception)?|RequestThrottled|SlowDown|TooManyRequestsException)$/;
 // What the SDK adds to its parser's error.
 const UNREADABLE = "Deserialization error";
 // EC2 sends these as 5xx, yet they are definite answers.
 const DEFINITE_SERVER_ERROR = /^Insufficient\w*Capacity/;
+/** By action, the code for a security group that ELB cannot see yet, or a block that S3 has not quite lifted. */
+const PREMATURE: Readonly<Record<string, string>> = {
+  CreateLoadBalancer: "InvalidSecurityGroupException",
+  PutBucketPolicy: "AccessDenied",
+};
 
 /** Calls to one AWS service. Its SDK is loaded by the first of them, since loading takes longer than most commands. */
 export function service(
@@ -74,7 +79,8 @@ export function toCloudError(action: string, input: object, error: SdkError, opt
     return new CloudError(code, message, outcomeOf(code, error));
   }
   const reason = explain({ action, input, code, message: error.message }, options);
-  return new CloudError(code, `${action} failed with ${code}: ${reason}`, outcomeOf(code, error));
+  const Failure = PREMATURE[action] === code ? PrematureCall : CloudError;
+  return new Failure(code, `${action} failed with ${code}: ${reason}`, outcomeOf(code, error));
 }
 
 function outcomeOf(code: string, error: SdkError): CallOutcome {

@@ -13,6 +13,8 @@ export const SEARCH_MS = 15 * SECOND;
 export const LAG_MS = 5 * MINUTE;
 /** The same, for an id that it has listed before. */
 export const RELAPSE_MS = 5 * SECOND;
+/** How long a refusal that may only be premature is doubted. It is short, since most of them are real. */
+export const DOUBT_MS = 30 * SECOND;
 /** How long a call that is refused because of something else's state is tried again. */
 export const PATIENCE_MS = 10 * MINUTE;
 /** How long a stopped operation waits to learn the outcome of its creates. The next one inherits any that remain. */

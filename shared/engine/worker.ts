@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { CloudError } from "../cloud/cloud-error.ts";
+import { CloudError, PrematureCall } from "../cloud/cloud-error.ts";
 import {
   done,
   type Facts,
@@ -14,7 +14,7 @@ import { partKind } from "../resources/registry.ts";
 import { projectOf } from "./other-stacks.ts";
 import type { Batch, Ports, Report } from "./ports.ts";
 import type { PartRecord, RootRecord, State, StepAction, StepRecord } from "./state.ts";
-import { FIRST_LOOK_MS, LAG_MS, LATEST_CALL_MS, PATIENCE_MS, RELAPSE_MS } from "./timing.ts";
+import { DOUBT_MS, FIRST_LOOK_MS, LAG_MS, LATEST_CALL_MS, PATIENCE_MS, RELAPSE_MS } from "./timing.ts";
 
 interface Job {
   readonly ports: Ports;
@@ -240,6 +240,7 @@ function reportError(job: Job, error: unknown): Report {
 function willPass(job: Job, error: CloudError): boolean {
   const { ports, state, part, step } = job;
   if (error.outcome !== "refused") return true;
+  if (error instanceof PrematureCall) return ports.now() < step.startedAt + DOUBT_MS;
   if (error.isNotFound) {
     const related = [part.uid, ...part.needs].flatMap((uid) => state.tables.parts.get(uid) ?? []);
     return related.some((one) => isYoung(job, one) && one.id !== undefined && error.message.includes(one.id));

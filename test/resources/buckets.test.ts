@@ -68,10 +68,11 @@ test("a bucket is private, and is never emptied unasked", async () => {
 test.skipIf(onMoto)("a lost reply makes one bucket, which Retain keeps; a failed one is rolled back", async () => {
   const world = await startWorld();
   const denial = { code: "AccessDenied", message: "Access Denied", status: 403 };
-  world.sandbox.inject({ action: "PutBucketPolicy", fault: denial, times: 2 });
+  const unblock = world.sandbox.inject({ action: "PutBucketPolicy", fault: denial, times: 999 });
   const failed = await world.create("blocked", container(SITE), { disable_rollback: false });
   expect(failed.stack_status).toBe("ROLLBACK_COMPLETE");
   expect((await world.call("GET", `${world.path("blocked")}/events`)).text).toContain("for the whole account");
+  unblock();
 
   // A stranger has the name, and the answer that says so is lost.
   world.sandbox.inject({ action: "CreateBucket", fault: "server-error" });

@@ -10,6 +10,8 @@ const IMAGES = [
   ["Amazon Linux 2", "137112412989", /^amzn2-/],
   ["al2023", "137112412989", /^al2023-/],
   ["Rocky Linux 9", "792107900819", /^Rocky-9-.*x86_64/],
+  // Deprecated.
+  ["fedora-42", "125523088429", /x86_64-42-/],
   ["Fedora-Cloud-44", "125523088429", /x86_64-44-/],
 ] as const;
 

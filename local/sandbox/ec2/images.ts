@@ -112,7 +112,6 @@ function isOwnedBy(image: ImageRow, owner: string): boolean {
 }
 
 export const imageActions = {
-  // No image is deprecated, so IncludeDeprecated changes nothing.
   DescribeImages: action(
     { ImageIds: ids, Owners: ids, IncludeDeprecated: flag.optional(), ...paged },
     (account, input, caller) => {
@@ -120,7 +119,8 @@ export const imageActions = {
         ...one,
         serial: IMAGES.length + one.serial,
       }));
-      const owned = (input.ImageIds?.map((id) => imageById(account, id)) ?? [...IMAGES, ...added]).filter(
+      const listed = [...IMAGES, ...added].filter((image) => input.IncludeDeprecated || !image.isDeprecated);
+      const owned = (input.ImageIds?.map((id) => imageById(account, id)) ?? listed).filter(
         (image) => input.Owners?.some((owner) => isOwnedBy(image, owner)) ?? true,
       );
       const { rows, next } = page(account, caller, matching(account, owned, filters, input), input, input.ImageIds);

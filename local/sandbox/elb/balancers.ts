@@ -54,6 +54,11 @@ function checkMapping(
   const subnet = account.subnets.find(SubnetId);
   if (!subnet) refuse("SubnetNotFoundException", `The subnet ID '${SubnetId}' is not valid`);
   checkGroups(account, subnet.vpcId, SecurityGroups);
+  if (!PrivateIPv4Address && freeIpCount(account, subnet) < FREE_ADDRESSES_NEEDED)
+    refuse(
+      "InvalidSubnetException",
+      `Not enough IP space available in ${SubnetId}. ELB requires at least 8 free addresses.`,
+    );
   if (Scheme === "internal") {
     if (AllocationId) refuse("InvalidConfigurationRequestException", "An internal load balancer takes no Elastic IP");
     return;
@@ -62,11 +67,6 @@ function checkMapping(
     refuse("InvalidConfigurationRequestException", "Only an internal load balancer takes a private address");
   if (account.gateways.count(subnet.vpcId) === 0)
     refuse("InvalidSubnetException", `VPC ${subnet.vpcId} has no internet gateway`);
-  if (freeIpCount(account, subnet) < FREE_ADDRESSES_NEEDED)
-    refuse(
-      "InvalidSubnetException",
-      `Not enough IP space available in ${SubnetId}. ELB requires at least 8 free addresses.`,
-    );
   if (!AllocationId) return;
   const address = account.addresses.find(AllocationId);
   if (!address) refuse("AllocationIdNotFoundException", `The allocation ID '${AllocationId}' does not exist`);
@@ -98,9 +98,14 @@ export const balancerActions = {
     return { LoadBalancers: [view(account, account.balancers.add(row, arn))] };
   }),
 
-  DescribeLoadBalancers: action({ LoadBalancerArns: texts.optional(), Names: texts.optional() }, (account, input) => ({
-    LoadBalancers: selected(account.balancers, input.LoadBalancerArns, input.Names).map((one) => view(account, one)),
-  })),
+  DescribeLoadBalancers: action(
+    { LoadBalancerArns: texts.optional(), Names: texts.optional() },
+    (account, input, caller) => ({
+      LoadBalancers: selected(account, caller, account.balancers, input.LoadBalancerArns, input.Names).map((one) =>
+        view(account, one),
+      ),
+    }),
+  ),
 
   SetSecurityGroups: action({ LoadBalancerArn: text, SecurityGroups: texts }, (account, input) => {
     const { interfaceId, hasGroups } = byArn(account.balancers, input.LoadBalancerArn);

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { ACCOUNT_ID, type Account } from "../account.ts";
-import { integer, text } from "../action.ts";
+import { type Caller, integer, text } from "../action.ts";
 import { refuse } from "../aws-error.ts";
+import { visible } from "../ec2/describe.ts";
 import type { Row, Table } from "../table.ts";
 
 const tagText = text.regex(/^[\p{L}\p{Z}\p{N}_.:/=+@-]*$/u);
@@ -27,11 +28,18 @@ export function byArn<R extends Row>(table: Table<R>, arn: string): R {
 }
 
 /** Those that a Describe call names, or else all. */
-export function selected<R extends Row>(table: Table<R>, arns?: string[], names?: string[]): R[] {
+export function selected<R extends Row>(
+  account: Account,
+  caller: Caller,
+  table: Table<R>,
+  arns?: string[],
+  names?: string[],
+): R[] {
   if (arns && names) refuse("ValidationError", "Names and ARNs cannot be specified at the same time");
+  const shown = new Set(visible(account, caller, table).map(({ id }) => id));
+  const named = arns?.map((arn) => table.find(arn)) ?? names?.map((one) => table.under(one)[0]);
   return (
-    arns?.map((arn) => byArn(table, arn)) ??
-    names?.map((one) => existing(table, table.under(one)[0])) ??
-    table.all().filter((row) => !("releasesAt" in row))
+    named?.map((row) => existing(table, row && shown.has(row.id) ? row : undefined)) ??
+    table.all().filter((row) => shown.has(row.id) && !("releasesAt" in row))
   );
 }

@@ -61,7 +61,7 @@ export const listenerActions = {
     { LoadBalancerArn: text.optional(), ListenerArns: texts.optional(), Marker: text.optional() },
     (account, { LoadBalancerArn, ListenerArns, Marker = "0" }, caller) => {
       requireOneOf({ LoadBalancerArn, ListenerArns });
-      if (!LoadBalancerArn) return { Listeners: selected(account.listeners, ListenerArns).map(view) };
+      if (!LoadBalancerArn) return { Listeners: selected(account, caller, account.listeners, ListenerArns).map(view) };
       const all = account.listeners.under(byArn(account.balancers, LoadBalancerArn).id);
       const end = caller === "client" ? Number(Marker) + account.behaviour.pageSize : all.length;
       return {

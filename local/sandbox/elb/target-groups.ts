@@ -64,9 +64,12 @@ export const targetGroupActions = {
     },
   ),
 
-  DescribeTargetGroups: action({ TargetGroupArns: texts.optional(), Names: texts.optional() }, (account, input) => ({
-    TargetGroups: selected(account.targetGroups, input.TargetGroupArns, input.Names).map(view),
-  })),
+  DescribeTargetGroups: action(
+    { TargetGroupArns: texts.optional(), Names: texts.optional() },
+    (account, input, caller) => ({
+      TargetGroups: selected(account, caller, account.targetGroups, input.TargetGroupArns, input.Names).map(view),
+    }),
+  ),
 
   ModifyTargetGroup: action({ TargetGroupArn: text, ...check }, ({ targetGroups }, { TargetGroupArn, ...check }) => {
     if (check.HealthCheckTimeoutSeconds > check.HealthCheckIntervalSeconds)

@@ -85,7 +85,7 @@ const policy: Check = async ({ cloud, spec }, Bucket) => {
     mend: () =>
       Statement.length === 0
         ? cloud.s3("DeleteBucketPolicy", { Bucket })
-        : cloud.s3("PutBucketPolicy", { Bucket, Policy: next }).catch(explainDenial),
+        : cloud.s3("PutBucketPolicy", { Bucket, Policy: next }),
   };
 };
 
@@ -99,13 +99,6 @@ function publicStatements(everyone: BucketSettings["everyone"], arn: string): St
 function partitionOf(region: string): string {
   if (region.startsWith("cn-")) return "aws-cn";
   return region.startsWith("us-gov-") ? "aws-us-gov" : "aws";
-}
-
-function explainDenial(error: unknown): never {
-  if (!(error instanceof CloudError && error.code === "AccessDenied")) throw error;
-  const advice =
-    "If Block Public Access is on for the whole account or organization, no bucket can be public: turn it off there, or make this one private.";
-  throw new CloudError(error.code, `${error.message.replace(/\.?$/, ".")} ${advice}`, error.outcome);
 }
 
 const website: Check = async ({ cloud, spec, previous }, Bucket) => {

@@ -61,10 +61,11 @@ export const balancerPart: PartKind<BalancerSpec, BalancerFacts> = {
   },
   /** ELB forgets a balancer at once, and gives back what it held some time later. */
   async delete(step, id) {
-    if (await describe(step, { LoadBalancerArns: [id] }))
-      await step.cloud.elb("DeleteLoadBalancer", { LoadBalancerArn: id });
+    const found = await describe(step, { LoadBalancerArns: [id] });
+    if (found) await step.cloud.elb("DeleteLoadBalancer", { LoadBalancerArn: id });
     const isHolding = (await interfacesOf(step, id)).length > 0 || (await addressLingers(step));
-    return isHolding ? waiting("the load balancer's interface and address are being released") : done();
+    if (isHolding) return waiting("the load balancer's interface and address are being released");
+    return found ? done() : MISSING;
   },
   async observe(step, id) {
     const found = await describe(step, { LoadBalancerArns: [id] });

@@ -45,7 +45,7 @@ export const listenerPart: PartKind<ListenerSpec> = {
   },
   // It looks first because IAM denies a call on what has gone, which has no tag.
   delete: async (step, id) =>
-    (await describe(step, id)) ? doneAfter(unlessGone(step.cloud.elb("DeleteListener", { ListenerArn: id }))) : done(),
+    (await describe(step, id)) ? doneAfter(unlessGone(step.cloud.elb("DeleteListener", { ListenerArn: id }))) : MISSING,
   async observe(step, id) {
     const found = await describe(step, id);
     return found ? done(drift(found, step.spec)) : MISSING;

@@ -56,8 +56,8 @@ export const targetGroupPart: PartKind<TargetGroupSpec> = {
     return done({ id });
   },
   async delete(step, id) {
-    if (await describe(step, { TargetGroupArns: [id] }))
-      await unlessGone(step.cloud.elb("DeleteTargetGroup", { TargetGroupArn: id }));
+    if (!(await describe(step, { TargetGroupArns: [id] }))) return MISSING;
+    await unlessGone(step.cloud.elb("DeleteTargetGroup", { TargetGroupArn: id }));
     return done();
   },
   async observe(step, id) {

@@ -28,8 +28,8 @@ export const targetPart: PartKind<TargetSpec> = {
   converge: async (step, id) => ((await registered(step)) ? done({ id }) : MISSING),
   async delete(step) {
     const target = await registered(step);
-    if (target)
-      await step.cloud.elb("DeregisterTargets", { TargetGroupArn: step.spec.targetGroupArn, Targets: [target] });
+    if (!target) return MISSING;
+    await step.cloud.elb("DeregisterTargets", { TargetGroupArn: step.spec.targetGroupArn, Targets: [target] });
     return done();
   },
   observe: async (step) => ((await registered(step)) ? done([]) : MISSING),

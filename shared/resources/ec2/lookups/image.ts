@@ -52,7 +52,6 @@ async function parameter(cloud: Cloud, Name: string): Promise<string | undefined
   }
 }
 
-/** By id and not by filter, which leaves out deprecated images that still launch. */
 async function byId(cloud: Cloud, id: string): Promise<Ami | undefined> {
   if (!isImageId(id)) return undefined;
   try {
