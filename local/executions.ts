@@ -53,7 +53,7 @@ export class LocalExecutions implements Executions {
     if (this.closed || this.statuses.has(name)) return;
     const input = payload(cursor);
     this.statuses.set(name, "running");
-    void this.execute(name, input);
+    void this.execute(name, cursor, input);
   }
 
   async status(name: string): Promise<"running" | "ended" | "never-started"> {
@@ -67,7 +67,7 @@ export class LocalExecutions implements Executions {
     await Promise.allSettled(this.tasks);
   }
 
-  private async execute(name: string, input: Payload): Promise<void> {
+  private async execute(name: string, { rootId, operationId }: Cursor, input: Payload): Promise<void> {
     const { schedule, work, clock, log, onEnd } = this.options;
     const stop = new AbortController();
     const taskResourceLocalHandlers = {
@@ -81,7 +81,7 @@ export class LocalExecutions implements Executions {
     try {
       await Promise.all([run.result, limitHistory(run)]);
     } catch (error) {
-      if (!this.closed) log("An execution failed", { name, error: String(error) });
+      if (!this.closed) log("An execution failed", { stack: rootId, operation: operationId, error: String(error) });
     }
     stop.abort();
     this.stops.delete(stop);
