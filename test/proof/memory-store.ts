@@ -36,6 +36,7 @@ export class MemoryStore {
 
   readonly journal: Journal = {
     load: async (rootId) => this.states.get(rootId),
+    hasExpired: async () => false,
     append: async (base, entry) => {
       const { id } = entry.root;
       if (this.states.get(id)?.sequence !== base?.sequence) return undefined;
