@@ -3,7 +3,7 @@ import { isMap, toValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
 import { type Deployed, defineResource } from "../resource-type.ts";
 import { integer, number, type PropertiesOf, string } from "../schema.ts";
-import type { Arrival, Receipt } from "../signals.ts";
+import type { Arrival, Peer, Receipt } from "../signals.ts";
 import { type Adjustment, adjustedSize } from "./capacity.ts";
 import { groupMemory } from "./scaled-group.ts";
 import { policyUrls } from "./topics.ts";
@@ -115,13 +115,18 @@ async function openPolicy(context: Context, policy: Policy, id: string, names: t
     throw context.invalid("PropertyConflict", `${names.leastStep} is only for a percentage.`, [names.leastStep]);
   if (policy.type !== "percent" && !Number.isInteger(policy.amount))
     throw context.invalid("InvalidProperty", `${names.amount} must be a whole number of members.`, [names.amount]);
-  if (!isUnknown(policy.group) && !context.peer(policy.group)) {
-    const message = `${names.group} is not the id of a group in this stack, so its signals will be refused. Use get_resource.`;
+  if (!isUnknown(policy.group) && !mayBeGroup(context.peer(policy.group))) {
+    const message = `${names.group} is not the id of a scaling group in this stack, so its signals will be refused. Use get_resource.`;
     context.warn("NoSuchGroup", message, [names.group]);
   }
   const { signalUrl } = await context.guestAccess();
   context.publish(policyUrls, signalUrl, { policyId: id, groupId: policy.group });
   return signalUrl;
+}
+
+/** One that has yet to be made cannot be told from a group. */
+function mayBeGroup(peer: Peer | undefined): boolean {
+  return peer !== undefined && (peer.physicalId === undefined || groupMemory(peer.remembered) !== undefined);
 }
 
 /** As in Heat, an alarm's state is only recorded: the template says which states call which policy. */
