@@ -53,11 +53,15 @@ function refuseDataLoss(before: Ledger, { program, rehearsal, outcome }: Rehears
 
 export async function reserveName(ports: Ports, project: string, name: string, rootId: string): Promise<void> {
   const reservation = { rootId, at: ports.now() };
+  // Marked first, so that `resume` frees the name if this process stops before the first entry.
+  await ports.catalog.markPending({ ...reservation, project, name, sequence: 0 });
   let holder = await ports.catalog.reserve(project, name, reservation);
   if (holder.rootId !== rootId && (await isVacated(ports, holder))) {
     holder = await ports.catalog.reserve(project, name, reservation, holder.rootId);
   }
-  if (holder.rootId !== rootId) throw new OperationError("StackExists", `The Stack (${name}) already exists.`);
+  if (holder.rootId === rootId) return;
+  await ports.catalog.clearPending(rootId, 0);
+  throw new OperationError("StackExists", `The Stack (${name}) already exists.`);
 }
 
 /** A crash can leave a name held by a stack that was deleted, or that never came to be. */

@@ -1,6 +1,7 @@
 import type { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports.ts";
 import type { Operation, State } from "./state.ts";
+import { hasEnded } from "./steps.ts";
 
 /** Appends a ledger's changes and brings the catalog up to date. Undefined if another writer got there first. */
 export async function commit(ports: Ports, ledger: Ledger): Promise<State | undefined> {
@@ -15,14 +16,23 @@ export async function commit(ports: Ports, ledger: Ledger): Promise<State | unde
 }
 
 /** Safe to repeat. The pending mark goes last, so `resume` repeats whatever a crash cut short. */
-export async function updateCatalog({ catalog, statusFeed }: Ports, { sequence, root, tables }: State): Promise<void> {
+export async function updateCatalog(ports: Ports, state: State): Promise<void> {
+  const { catalog, statusFeed } = ports;
+  const { sequence, root, tables } = state;
   const stack = tables.stacks.get(root.id);
   if (!stack) return;
   // The name is free before a listing can show the stack as deleted.
   if (stack.deletedAt !== undefined) await catalog.release(root.project, stack.name, root.id);
   await catalog.putHead({ sequence, project: root.project, tags: root.tags, stack });
   await statusFeed.catchUp(root);
-  if (!root.operation) await catalog.clearPending(root.id, sequence);
+  if (root.operation) return;
+  await sweepInbox(ports, state);
+  await catalog.clearPending(root.id, sequence);
+}
+
+async function sweepInbox({ inbox }: Ports, state: State): Promise<void> {
+  const spent = (await inbox.read(state.root.id)).map(({ key }) => key).filter((key) => hasEnded(state, key));
+  if (spent.length > 0) await inbox.remove(state.root.id, spent);
 }
 
 /** Commits a ledger that begins an operation or a new epoch of one, and starts its execution. */

@@ -49,7 +49,7 @@ async function succeedEpoch(ports: Ports, state: State, operation: Operation): P
 async function tidyCatalog(ports: Ports, pending: Pending, state: State | undefined): Promise<void> {
   if (state) await updateCatalog(ports, state);
   // The entry that the mark promised has not come, and by now its writer must be gone.
-  if ((state?.sequence ?? 0) >= pending.sequence || ports.now() < pending.at + ADMISSION_MS) return;
+  if ((state && state.sequence >= pending.sequence) || ports.now() < pending.at + ADMISSION_MS) return;
   if (!state) await ports.catalog.release(pending.project, pending.name, pending.rootId);
   await ports.catalog.clearPending(pending.rootId, pending.sequence);
 }

@@ -57,9 +57,9 @@ async function round(ports: Ports, cursor: Cursor): Promise<Round> {
     cursor: { ...cursor, historyEvents: cursor.historyEvents + EVENTS_PER_ROUND },
   };
   if (ledger.revision > 0 && !(await commit(ports, ledger))) return again;
+  if (!ledger.root.operation) return end;
   const spent = messages.map(({ key }) => key).filter((key) => !claims.has(key));
   if (spent.length > 0) await ports.inbox.remove(rootId, spent);
-  if (!ledger.root.operation) return end;
   // A rollback has begun, from another deployment.
   if (ledger.operation.action !== operation.action) return again;
   return dispatch(ledger, claims, again.cursor, ports.now());

@@ -2,7 +2,7 @@ import { partKind } from "../resources/registry.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Message, Report } from "./ports.ts";
 import { presentable } from "./standing.ts";
-import type { PartRecord, StepAction, StepRecord } from "./state.ts";
+import type { PartRecord, State, StepAction, StepRecord } from "./state.ts";
 import { CLAIM_LEASE_MS, nextPollAt, retryDelayMs, SEARCH_MS } from "./timing.ts";
 
 // The life of a step, as the scheduler sees it: begun, reported on, and ended.
@@ -116,6 +116,12 @@ export function dueAt(ledger: Ledger, part: PartRecord, step: StepRecord, lastRo
   if ((step.action === "create" && ledger.revision > 0) || step.id === stepId(ledger, part.uid)) return step.notBefore;
   const { usually } = partKind(part.kind);
   return nextPollAt(step.notBefore, lastRoundAt, step.action === "delete" ? usually?.delete : usually?.create);
+}
+
+/** False for a step that still stands, and for one begun since this state was read. */
+export function hasEnded({ sequence, tables }: State, id: string): boolean {
+  const [partUid = "", begunAt] = id.split("@");
+  return Number(begunAt) <= sequence && tables.parts.get(partUid)?.step?.id !== id;
 }
 
 function stepId(ledger: Ledger, partUid: string): string {
