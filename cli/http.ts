@@ -6,7 +6,9 @@ import { EXIT, Failure, hasCode, messageOf } from "./failure.ts";
 
 const TIMEOUT_MS = 60_000;
 const RETRY_DELAYS_MS = [250, 1000, 4000];
-const BUSY_STATUSES = [429, 502, 503, 504];
+const LONGEST_RETRY_MS = 30_000;
+const THROTTLED = 429;
+const BUSY_STATUSES = [502, 503, 504];
 const DROPPED_CONNECTION = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
 
 /** The server carries out a request with this header once, however often it arrives. */
@@ -21,6 +23,7 @@ export interface Request {
 export interface Answer {
   readonly status: number;
   readonly location: string | null;
+  readonly retryAfter: string | null;
   readonly text: string;
 }
 
@@ -89,17 +92,19 @@ export function bodyOf(answer: Answer): Value {
   }
 }
 
-/** Only a request that is safe to repeat is retried: when the server is busy, or the connection drops. */
+/** A throttled request was not carried out. After any other hitch, only one that is safe to repeat is retried. */
 async function sendWithRetries(url: string, request: Request): Promise<Answer> {
   const isRepeatable = request.method === "GET" || IDEMPOTENCY_KEY in request.headers;
-  for (const delay of isRepeatable ? RETRY_DELAYS_MS : []) {
+  for (const delay of RETRY_DELAYS_MS) {
+    let asked = 0;
     try {
       const answer = await sendOnce(url, request);
-      if (!BUSY_STATUSES.includes(answer.status)) return answer;
+      if (answer.status !== THROTTLED && !(isRepeatable && BUSY_STATUSES.includes(answer.status))) return answer;
+      asked = Math.min(Number(answer.retryAfter) * 1000 || 0, LONGEST_RETRY_MS);
     } catch (error) {
-      if (!hasCode(causeOf(error), ...DROPPED_CONNECTION)) throw error;
+      if (!isRepeatable || !hasCode(causeOf(error), ...DROPPED_CONNECTION)) throw error;
     }
-    await sleep(delay);
+    await sleep(Math.max(delay, asked));
   }
   return sendOnce(url, request);
 }
@@ -107,7 +112,13 @@ async function sendWithRetries(url: string, request: Request): Promise<Answer> {
 async function sendOnce(url: string, request: Request): Promise<Answer> {
   // A redirect is never followed, so the token goes nowhere but to the endpoint.
   const response = await fetch(url, { ...request, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
-  return { status: response.status, location: response.headers.get("location"), text: await response.text() };
+  const { status, headers } = response;
+  return {
+    status,
+    location: headers.get("location"),
+    retryAfter: headers.get("retry-after"),
+    text: await response.text(),
+  };
 }
 
 function causeOf(error: unknown): unknown {

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from "aws-lambda";
 import type { Ports } from "../shared/engine/ports.ts";
 import { LIMITS } from "../shared/limits.ts";
+import { Throttle } from "./throttle.ts";
 
 export type HttpHandler = (event: APIGatewayProxyEventV2) => Promise<APIGatewayProxyStructuredResultV2>;
 
@@ -18,13 +19,24 @@ export interface Listening {
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** Stands in for API Gateway: hands each request to the handler as an event in payload format 2.0. */
-export async function serveHttp(handler: HttpHandler, port: number, log: Ports["log"]): Promise<Listening> {
+export async function serveHttp(
+  handler: HttpHandler,
+  port: number,
+  log: Ports["log"],
+  throttle = new Throttle(),
+): Promise<Listening> {
   const handling = new Set<Promise<unknown>>();
 
   async function answer(request: IncomingMessage): Promise<APIGatewayProxyStructuredResultV2> {
     if (!LOOPBACK_HOST.test(request.headers.host ?? "")) {
       return refusal(403, "Forbidden", "This server answers only to the names 127.0.0.1 and localhost.");
     }
+    const excess = throttle.enter(request.method);
+    if (excess) return refusal(429, "TooManyRequests", `${excess} Try again shortly.`, { "retry-after": "1" });
+    return handle(request).finally(() => throttle.leave());
+  }
+
+  async function handle(request: IncomingMessage): Promise<APIGatewayProxyStructuredResultV2> {
     const body = await readBody(request);
     if (!body) {
       return refusal(413, "RequestLimitExceeded", `The request is larger than ${LIMITS.requestBytes} bytes.`);
@@ -115,7 +127,7 @@ function send(response: ServerResponse, result: APIGatewayProxyStructuredResultV
 }
 
 /** In the shape of Heat's errors, which its clients know how to show. */
-function refusal(code: number, type: string, message: string): APIGatewayProxyStructuredResultV2 {
+function refusal(code: number, type: string, message: string, headers = {}): APIGatewayProxyStructuredResultV2 {
   const body = { code, title: STATUS_CODES[code], explanation: message, error: { type, message } };
-  return { statusCode: code, headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  return { statusCode: code, headers: { "content-type": "application/json", ...headers }, body: JSON.stringify(body) };
 }

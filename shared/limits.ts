@@ -7,6 +7,10 @@ export const LIMITS = {
   unpackedBytes: 64 * 1024 * 1024,
   /** Stacks or events in one answer. */
   pageItems: 5000,
+  /** The throttle of `hearth serve`. A write is any request but a GET. */
+  localOpenRequests: 1024,
+  localWritesPerSecond: 500,
+  localWriteBurst: 5000,
   tagsPerStack: 50,
   tagCharacters: 80,
   tokenSeconds: 366 * 24 * 60 * 60,
@@ -16,6 +20,12 @@ export const LIMITS = {
   proxyDepth: 5,
   /** For checking one request in all. API Gateway waits 30 s. */
   rehearsalSeconds: 20,
+  /** For all the patterns and slow function calls that checking one request meets. */
+  requestMilliseconds: 1000,
+  /** What all the expressions of one request give, counted as for `expressionBytes`. */
+  requestValueBytes: 96 * 1024 * 1024,
+  /** What the aliases of all its files stand for, each time that a file is read. */
+  requestAliasBytes: 48 * 1024 * 1024,
   /** The properties of all of one group's members, as JSON. */
   groupCharacters: 64 * 1024 * 1024,
   /** Lists and maps inside one another, in YAML or JSON. */
@@ -53,8 +63,6 @@ export const LIMITS = {
   patternWordClasses: 50,
   /** For one match. */
   patternMilliseconds: 250,
-  /** For all the patterns that checking one request meets. */
-  requestPatternMilliseconds: 1000,
   /** In one TOSCA or Cloudify topology, counting a property again each time that a function reads it. */
   toscaValues: 1_000_000,
   /** Lists, maps and calls passed through while following one TOSCA or Cloudify property to the next. */
@@ -73,7 +81,7 @@ export const LIMITS = {
   ssmJobCharacters: 60_000,
   /** The attributes and outputs that one script gives back. */
   jobResultBytes: 256 * 1024,
-  /** Instances of all the nodes of one Cloudify blueprint. */
+  /** Instances of all the nodes of one TOSCA topology or Cloudify blueprint. */
   nodeInstances: 10_000,
   /** The body of one signal. The next three are for one resource. */
   signalBytes: 256 * 1024,

@@ -12,6 +12,8 @@ import { deployResource, isDue } from "./perform.ts";
 import type { Run } from "./run.ts";
 import { setStackStanding } from "./standing.ts";
 
+const LARGE_STACK = 500;
+
 /** One pass over a root stack, taking each resource as far as it can go now. Says whether all are done. */
 export async function deployPass(run: Run, root: Frame): Promise<boolean> {
   for (const [uid, visit] of run.ledger.visits.rows) if (visit.again && isDue(run, visit)) run.notes.stale.add(uid);
@@ -63,8 +65,10 @@ async function continueResource(run: Run, frame: Frame, definition: ResourceDefi
 
 async function deployNested(run: Run, owner: Owner, nested: Nested, name: string): Promise<string | undefined> {
   const { ledger } = run;
+  const wasOpen = ledger.visits.get(owner.record.nestedStackId) !== undefined;
   const frame = await openNested(run, owner, nested, name);
   const { stackId } = frame;
+  if (!wasOpen && countsFirst(run, owner)) return undefined;
   if (ledger.visits.require(stackId).state === "done") return stackId;
   const batches = "members" in nested && nested.pace ? new Batches(run, stackId, nested.pace) : undefined;
   if (!(await deployStack(run, frame, batches))) return undefined;
@@ -73,6 +77,14 @@ async function deployNested(run: Run, owner: Owner, nested: Nested, name: string
   const { action } = ledger.stacks.require(stackId);
   setStackStanding(ledger, stackId, { action, status: "COMPLETE" }, { outputs: evaluateOutputs(run, frame) });
   return stackId;
+}
+
+/**
+ * Opening a stack counts its resources, and costs far less than rehearsing them. So a large rehearsal opens a whole
+ * level before it goes deeper, and soon finds a tree that is too big. A chain is left alone: each link would take a pass.
+ */
+function countsFirst(run: Run, { definition }: Owner): boolean {
+  return run.rehearsal !== undefined && run.liveResourceCount > LARGE_STACK && definition.dependsOn.length === 0;
 }
 
 /** A revisit needs no frame: the resource's properties were settled when it had its turn. */

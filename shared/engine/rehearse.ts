@@ -1,9 +1,9 @@
 import { compile } from "../dialects/compile.ts";
 import type { Profile } from "../profile.ts";
+import { withAllowance } from "../template/allowance.ts";
 import type { Program } from "../template/blueprint.ts";
 import type { Bundle } from "../template/bundle.ts";
 import { Problems, TemplateError } from "../template/diagnostics.ts";
-import { sharePatternTime } from "../template/pattern-time.ts";
 import { EMPTY_MAP, type ValueMap } from "../template/value.ts";
 import { advance } from "./advance.ts";
 import { Ledger } from "./ledger.ts";
@@ -34,7 +34,7 @@ export interface Rehearsed {
  * check before a deployment and the plan, and it is the code that deploys, so they cannot disagree.
  */
 export function rehearse(begun: Ledger, request: RehearsalRequest): Promise<Rehearsed> {
-  return sharePatternTime(() => runOnCopy(begun, request));
+  return withAllowance(() => runOnCopy(begun, request));
 }
 
 async function runOnCopy(

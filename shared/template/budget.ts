@@ -17,19 +17,25 @@ export class Budget {
     if (this.left < 0) throw new TemplateError("LimitExceeded", this.refusal);
   }
 
-  /** Spends the size that a value has when written out, so a part that it holds twice counts twice. */
-  spendOn(value: Value, depth = 0): void {
+  /** Spends the size that a value has when written out, so a part that it holds twice counts twice. Returns it. */
+  spendOn(value: Value): number {
+    const before = this.left;
+    this.walk(value, 0);
+    return before - this.left;
+  }
+
+  private walk(value: Value, depth: number): void {
     this.spend(BYTES_PER_VALUE + (typeof value === "string" ? value.length : 0));
     if (typeof value !== "object" || value === null) return;
     if (depth >= LIMITS.documentDepth) {
       const message = `The result is nested deeper than the limit of ${LIMITS.documentDepth} levels.`;
       throw new TemplateError("LimitExceeded", message);
     }
-    if (isList(value)) for (const item of value) this.spendOn(item, depth + 1);
+    if (isList(value)) for (const item of value) this.walk(item, depth + 1);
     if (!isMap(value)) return;
     for (const [key, item] of value) {
       this.spend(key.length);
-      this.spendOn(item, depth + 1);
+      this.walk(item, depth + 1);
     }
   }
 }

@@ -1,7 +1,11 @@
+import { keep, timed } from "./allowance.ts";
 import { type Budget, sizeBudget } from "./budget.ts";
 import { type Site, TemplateError } from "./diagnostics.ts";
 import { holdsUnknown, UNKNOWN } from "./unknown.ts";
 import type { Value, ValueList, ValueMap } from "./value.ts";
+
+/** An ordinary call takes less, so the largest stacks can make as many as they need. */
+const FREE_MS = 0.5;
 
 export type Expression =
   | { readonly kind: "literal"; readonly value: Value }
@@ -39,32 +43,40 @@ export function literal(value: Value): Expression {
 }
 
 /** Everything that its calls give is counted against one budget, which bounds both the result and the work. */
-export function evaluate(expression: Expression, scope: Scope, budget = sizeBudget()): Value {
+export function evaluate(expression: Expression, scope: Scope, budget = sizeBudget(), isArgument = false): Value {
   switch (expression.kind) {
     case "literal":
       return expression.value;
     case "list":
-      return expression.items.map((item) => evaluate(item, scope, budget));
+      return expression.items.map((item) => evaluate(item, scope, budget, isArgument));
     case "map":
-      return evaluateEntries(expression.entries, scope, budget);
+      return evaluateEntries(expression.entries, scope, budget, isArgument);
     case "call":
-      return call(expression, scope, budget);
+      return call(expression, scope, budget, isArgument);
   }
 }
 
-function evaluateEntries(entries: ReadonlyMap<string, Expression>, scope: Scope, budget: Budget): ValueMap {
+function evaluateEntries(
+  entries: ReadonlyMap<string, Expression>,
+  scope: Scope,
+  budget: Budget,
+  isArgument: boolean,
+): ValueMap {
   const result = new Map<string, Value>();
-  for (const [key, entry] of entries) result.set(key, evaluate(entry, scope, budget));
+  for (const [key, entry] of entries) result.set(key, evaluate(entry, scope, budget, isArgument));
   return result;
 }
 
-function call(expression: Call, scope: Scope, budget: Budget): Value {
-  const argument = evaluate(expression.argument, scope, budget);
+function call(expression: Call, scope: Scope, budget: Budget, isArgument: boolean): Value {
+  const argument = evaluate(expression.argument, scope, budget, true);
   if (holdsUnknown(argument)) return UNKNOWN;
   try {
-    const result = expression.apply(argument, scope);
-    budget.spendOn(result);
-    return result;
+    return timed(() => {
+      const result = expression.apply(argument, scope);
+      const bytes = budget.spendOn(result);
+      if (!isArgument) keep(bytes);
+      return result;
+    }, FREE_MS);
   } catch (error) {
     if (!(error instanceof TemplateError) || error.at) throw error;
     throw new TemplateError(error.code, `${expression.name}: ${error.message}`, expression.at, error.severity);

@@ -1,8 +1,9 @@
 import { RE2JS, RE2JSException } from "re2js";
 import { LIMITS } from "../limits.ts";
+import { timed } from "./allowance.ts";
 import { TemplateError } from "./diagnostics.ts";
 import { invalidPattern, type Translation, translatePattern } from "./pattern-syntax.ts";
-import { interruptible, timed } from "./pattern-time.ts";
+import { withinProcessorTime } from "./processor-time.ts";
 
 /** RE2's time grows with the size of its program times the length of the text. Below this it needs no watching. */
 const QUICK_WORK = 200_000;
@@ -59,6 +60,17 @@ function refuseLarge(source: string): void {
   if (classes.filter((token) => /[wb]/i.test(token)).length > LIMITS.patternWordClasses) {
     const message = `A pattern uses \\w and \\b more than the limit of ${LIMITS.patternWordClasses} times.`;
     throw new TemplateError("LimitExceeded", `${message} Repeat them with a count, as in \\w{8}.`);
+  }
+}
+
+/** Throws TemplateError if `work` runs too long, or out of stack. */
+function interruptible<T>(source: string, work: () => T): T {
+  const message = `The pattern ${source} ran past the limit of ${LIMITS.patternMilliseconds} ms. Simplify it.`;
+  const tooSlow = (): Error => new TemplateError("LimitExceeded", message);
+  try {
+    return withinProcessorTime(LIMITS.patternMilliseconds, work, tooSlow);
+  } catch {
+    throw tooSlow();
   }
 }
 

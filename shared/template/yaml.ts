@@ -1,4 +1,5 @@
 import { LIMITS } from "../limits.ts";
+import { allowsAlias } from "./allowance.ts";
 import { type ParseOptions, repeatedKey, type TextWarning, tooDeep } from "./json.ts";
 import { type Step, TextError } from "./sites.ts";
 import { toJsonText } from "./text.ts";
@@ -62,8 +63,12 @@ class Composer {
     if (node.kind === "scalar") return this.scalar(node);
     if (node.kind === "alias") {
       const value = this.anchored.get(node.target) ?? null;
+      const before = this.aliasBytes;
       this.charge(value, depth, node);
-      return value;
+      // With offsets, a file that was accepted is read again to place a diagnostic.
+      if (this.options.offsets || allowsAlias(this.aliasBytes - before)) return value;
+      const message = `Together, the aliases in this request's files expand past the limit of ${LIMITS.requestAliasBytes / 2 ** 20} MB.`;
+      throw new TextError("LimitExceeded", message, this.start(node));
     }
     if (depth >= LIMITS.documentDepth) throw tooDeep(this.start(node));
     if (node.tag !== null && node.tag !== "!" && node.tag !== COLLECTION_TAGS[node.kind]) throw this.wrongTag(node);

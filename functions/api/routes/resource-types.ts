@@ -1,8 +1,8 @@
 import { RESOURCE_TYPES } from "../../../shared/resources/registry.ts";
 import type { ResourceType } from "../../../shared/resources/resource-type.ts";
+import { withAllowance } from "../../../shared/template/allowance.ts";
 import { didYouMean, TemplateError } from "../../../shared/template/diagnostics.ts";
 import { Pattern } from "../../../shared/template/pattern.ts";
-import { sharePatternTime } from "../../../shared/template/pattern-time.ts";
 import { compareText } from "../../../shared/template/text.ts";
 import { badRequest, entityNotFound } from "../errors.ts";
 import type { Reply } from "../reply.ts";
@@ -33,7 +33,7 @@ export function showWrappingTemplate(request: ProjectRequest): Reply {
 async function typesMatching(source: string): Promise<ResourceType[]> {
   const types = [...RESOURCE_TYPES.values()].sort((a, b) => compareText(a.name, b.name));
   try {
-    return await sharePatternTime(async () => {
+    return await withAllowance(async () => {
       const pattern = new Pattern(source);
       return types.filter(({ name }) => pattern.matchStart(name) !== undefined);
     });

@@ -1,4 +1,5 @@
 import { LIMITS } from "../../limits.ts";
+import { millisecondsLeft, outOfTime } from "../../template/allowance.ts";
 import { withinProcessorTime } from "../../template/processor-time.ts";
 import { limitExceeded } from "./errors.ts";
 
@@ -15,9 +16,10 @@ export function withinBudget<T>(work: () => T): T {
     used = { steps: 0, bytes: 0, depth: 0 };
     return work();
   };
+  const limit = Math.min(LIMITS.yaqlMilliseconds, Math.ceil(millisecondsLeft()));
   try {
-    return withinProcessorTime(LIMITS.yaqlMilliseconds, afresh, () =>
-      limitExceeded("The expression", LIMITS.yaqlMilliseconds, "ms"),
+    return withinProcessorTime(limit, afresh, () =>
+      limit < LIMITS.yaqlMilliseconds ? outOfTime() : limitExceeded("The expression", limit, "ms"),
     );
   } catch (error) {
     // A loop can stack lists or lazy sequences on one another without any call being nested.
