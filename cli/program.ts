@@ -206,6 +206,11 @@ function addHostCommands(hearth: Command, examplesFolder: string): void {
     .option("--public-url <url>", "where servers reach this one to send signals, as through a tunnel", publicUrl)
     .option("--sandbox", "use a simulated cloud, not your AWS account")
     .option("--watch <dir>", "deploy each <project>/<stack>.yaml or .zip that is put in this folder")
+    .option(
+      "--retention-days <days>",
+      "how long a deleted stack's records are kept (default: 30)",
+      wholeNumber(1, 36500),
+    )
     .option("--ssm-instance-profile <name>", "run scripts over SSM Run Command, giving instances this profile")
     .addHelpText("after", examples("serve --sandbox", "serve --port 8100 --state ~/stacks"))
     .action(async (options) => (await import("./commands/serve.ts")).serve(options));

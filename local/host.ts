@@ -9,6 +9,8 @@ import { RESUME_EVERY_SECONDS } from "../infra/state-machine.ts";
 import { type Cloud, createCloud } from "../shared/cloud/cloud.ts";
 import type { Ports } from "../shared/engine/ports.ts";
 import { createLongCalls } from "../shared/hosts/relay.ts";
+import type { LogFields } from "../shared/log.ts";
+import { DEFAULT_RETENTION_DAYS } from "../shared/store/expiry.ts";
 import type { Publish } from "../shared/store/status-feed.ts";
 import { createStore } from "../shared/store/store.ts";
 import type { Slots } from "../shared/uploads/ports.ts";
@@ -16,6 +18,7 @@ import { watchAlarms } from "./alarms.ts";
 import { type Clock, realClock } from "./clock.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { LocalExecutions } from "./executions.ts";
+import { expireOnTimer } from "./expiry.ts";
 import { serveHttp } from "./http.ts";
 import { LocalRelays } from "./relays.ts";
 import { Sandbox, type SandboxOptions } from "./sandbox/sandbox.ts";
@@ -45,9 +48,11 @@ export interface HostOptions {
   readonly watch?: string;
   /** Hears of root stacks' status changes, as EventBridge does on AWS. If it throws, it hears of them again. */
   readonly publish?: Publish;
+  /** How long a deleted stack's records are kept. @default 30 */
+  readonly retentionDays?: number;
   /** @default the real one */
   readonly clock?: Clock;
-  /** @default console.error */
+  /** @default errors go to the console */
   readonly log?: Ports["log"];
 }
 
@@ -57,6 +62,8 @@ export interface Host {
   readonly ports: Ports;
   readonly slots: Slots;
   readonly sandbox?: Sandbox;
+  /** Removes some of the records that are past their retention, as a timer does every minute. */
+  expire(): Promise<void>;
   /** Unfinished operations carry on when a host next starts on the same folder. */
   close(): Promise<void>;
 }
@@ -83,7 +90,7 @@ export async function startHost(options: HostOptions = {}): Promise<Host> {
 }
 
 async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, "close">> {
-  const { stateDir, port = 0, instanceProfile, clock = realClock, log = console.error } = options;
+  const { stateDir, port = 0, instanceProfile, clock = realClock, log = logErrors } = options;
   const now = (): number => clock.now();
   const region = options.sandbox ? SANDBOX_REGION : await configuredRegion();
 
@@ -98,7 +105,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
     for (const change of changes) uploads?.hear(change);
     await options.publish?.(changes);
   };
-  const { tokens, slots, calls, ...store } = createStore({
+  const { tokens, slots, calls, expiry, ...store } = createStore({
     ...database,
     blobs,
     keys: localKeyWrapper(key),
@@ -143,6 +150,8 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   defer(resumer.close);
   defer(() => executions.close());
   defer(watchAlarms(ports));
+  const expire = (): Promise<void> => expiry.run(options.retentionDays ?? DEFAULT_RETENTION_DAYS);
+  defer(expireOnTimer(expire, log));
 
   const api = createApiHandler({ ports, tokens, fixedToken: options.token });
   const http = await serveHttp((event) => api(event, CONTEXT), port, log);
@@ -155,7 +164,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
     defer(uploads.close);
   }
   await resumer.run();
-  return { url: http.url, ports, slots, sandbox };
+  return { url: http.url, ports, slots, sandbox, expire };
 }
 
 /** Stands in for EventBridge: runs `resume` on a timer and on request, one run after another. */
@@ -181,6 +190,10 @@ function createResumer(ports: Ports): { run(): Promise<void>; close(): Promise<v
     return last;
   }
   return { run, close };
+}
+
+function logErrors(message: string, fields?: LogFields): void {
+  if (fields?.error !== undefined) console.error(message, fields);
 }
 
 function sandboxCloud(sandbox: Sandbox, install: string): Cloud {

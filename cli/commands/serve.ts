@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import { startHost } from "../../local/host.ts";
+import { jsonLog } from "../../shared/log.ts";
 import { tokenFromEnvironment } from "../http.ts";
 import { stderr, stdout } from "../terminal.ts";
 
@@ -9,6 +10,7 @@ interface ServeOptions {
   readonly state: string;
   readonly publicUrl?: string;
   readonly sandbox?: boolean;
+  readonly retentionDays?: number;
   readonly watch?: string;
   readonly ssmInstanceProfile?: string;
 }
@@ -27,7 +29,8 @@ export async function serve(options: ServeOptions): Promise<void> {
     token,
     watch,
     instanceProfile,
-    log: (line) => stderr.line(line),
+    log: jsonLog((line) => stderr.line(line)),
+    retentionDays: options.retentionDays,
   });
   stdout.line(
     [

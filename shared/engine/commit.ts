@@ -1,3 +1,4 @@
+import { COUNTED } from "../log.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports.ts";
 import type { Operation, State } from "./state.ts";
@@ -6,6 +7,7 @@ import { hasEnded } from "./steps.ts";
 /** Appends a ledger's changes and brings the catalog up to date. Undefined if another writer got there first. */
 export async function commit(ports: Ports, ledger: Ledger): Promise<State | undefined> {
   const state = await ports.journal.append(ledger.base, ledger.toEntry());
+  if (state) logEnd(ports, ledger);
   if (state && (ledger.stacks.changes.has(state.root.id) || !state.root.operation)) {
     // The entry stands and the pending mark is still there, so the operation goes on and `resume` makes up for this.
     await updateCatalog(ports, state).catch((error: unknown) =>
@@ -13,6 +15,15 @@ export async function commit(ports: Ports, ledger: Ledger): Promise<State | unde
     );
   }
   return state;
+}
+
+function logEnd({ log }: Ports, { base, root, rootStack }: Ledger): void {
+  const ended = base?.root.operation;
+  if (!ended || root.operation) return;
+  const { action, status } = rootStack;
+  const hasFailed = !ended.discarding && (status === "FAILED" || action === "ROLLBACK");
+  const fields = { stack: root.id, operation: ended.id, status: `${action}_${status}` };
+  log(hasFailed ? COUNTED.OperationsFailed : "An operation ended", fields);
 }
 
 /** Safe to repeat. The pending mark goes last, so `resume` repeats whatever a crash cut short. */
@@ -47,6 +58,10 @@ export async function launch(ports: Ports, ledger: Ledger): Promise<State | unde
   });
   const state = await ports.journal.append(ledger.base, ledger.toEntry());
   if (!state) return undefined;
+  const { id: operation, action } = ledger.operation;
+  if (operation !== ledger.base?.root.operation?.id) {
+    ports.log("An operation began", { stack: rootId, operation, project, name: ledger.rootStack.name, action });
+  }
   // The request is recorded, so it has been accepted. If either of these fails, `resume` makes up for it.
   const outcomes = await Promise.allSettled([
     updateCatalog(ports, state),
