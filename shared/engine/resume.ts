@@ -6,7 +6,7 @@ import type { Operation, State } from "./state.ts";
 import { ADMISSION_MS } from "./timing.ts";
 
 const MOST_IDLE_EPOCHS = 3;
-/** An execution that lasted this long ran out of history while it waited; it did not crash. */
+/** An execution that lasted this long was waiting, not crashing as it started. */
 const HEALTHY_EPOCH_MS = 60 * 60 * 1000;
 
 /** Finds operations that no execution is running, and starts one. Safe to call at any time, from anywhere. */

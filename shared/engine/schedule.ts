@@ -43,9 +43,14 @@ async function round(ports: Ports, cursor: Cursor): Promise<Round> {
   const state = await ports.journal.load(rootId);
   const operation = state?.root.operation;
   if (!state || operation?.id !== cursor.operationId || operation.epoch !== cursor.epoch) return end;
-  if (cursor.historyEvents > HISTORY_BUDGET) return end;
 
   const ledger = Ledger.over(state, ports.now());
+  if (cursor.historyEvents > HISTORY_BUDGET) {
+    // The entry tells `resume` that this execution did not crash, though it may have done nothing but poll.
+    ledger.patchOperation({ idleEpochs: 0 });
+    await commit(ports, ledger);
+    return end;
+  }
   const claims = foldReports(ledger, messages);
   const deployment = await ports.deployments.get(rootId, state.root.deployment);
   const run = new Run(ledger, { ports, profile: deployment.profile, foreseen: deployment.foreseen });
