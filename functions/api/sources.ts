@@ -9,7 +9,7 @@ import { EMPTY_MAP, isMap, type Value, type ValueMap } from "../../shared/templa
 
 /** What a root stack was last asked to deploy. Nothing here is masked. */
 export class Sources {
-  private constructor(private readonly bundle: Bundle) {}
+  private constructor(readonly bundle: Bundle) {}
 
   static async of(ports: Ports, { root }: State): Promise<Sources> {
     return new Sources((await ports.deployments.get(root.id, root.deployment)).bundle);

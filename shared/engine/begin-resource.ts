@@ -67,7 +67,7 @@ export function beginResource(run: Run, frame: Frame, definition: ResourceDefini
     secretAttributes: secretAttributes(type, target.secretProperties),
     dependsOn: definition.dependsOn,
     follows: definition.dependsOn.flatMap((name) => ledger.current(frame.stackId, name)?.uid ?? []),
-    ...(definition.externalId !== undefined && { physicalId: definition.externalId }),
+    ...(definition.externalId !== undefined && { physicalId: definition.externalId, secretId: definition.secretId }),
   };
   const record =
     purpose === "revisit" ? ledger.resources.patch(chosen.uid, fields) : startWork(run, chosen.uid, purpose, fields);

@@ -67,6 +67,7 @@ export function bindMembers(members: readonly Member[], owner: ResourceDefinitio
       typeAt: siteOf(owner.propertiesAt, member.typeFrom),
       description: member.description ?? "",
       properties: literal(member.properties),
+      writtenProperties: owner.writtenProperties ?? owner.properties,
       propertiesAt: siteOf(owner.propertiesAt, member.propertiesFrom),
       metadata: literal(member.metadata ?? null),
       updatePolicy: literal(member.updatePolicy ?? null),

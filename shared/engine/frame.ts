@@ -1,6 +1,7 @@
 import { resolveType } from "../resources/registry.ts";
 import type { ResourceType } from "../resources/resource-type.ts";
 import type { Blueprint, ResourceDefinition, Template, TypeRegistry } from "../template/blueprint.ts";
+import { withoutComputed } from "../template/computed.ts";
 import type { Problems } from "../template/diagnostics.ts";
 import { sortByDependency } from "../template/graph.ts";
 import type { Value } from "../template/value.ts";
@@ -39,7 +40,7 @@ export interface Announcer {
 }
 
 export function buildFrame(source: FrameSource): Frame {
-  const { blueprint, registry, problems, parent } = source;
+  const { blueprint, problems, parent } = source;
   const { resources } = blueprint;
   const { order, cycles } = sortByDependency(resources.keys(), (name) => resources.get(name)?.dependsOn ?? []);
   for (const cycle of cycles) reportCycle(cycle, source);
@@ -48,7 +49,7 @@ export function buildFrame(source: FrameSource): Frame {
   const announcers = new Map<string, Announcer[]>();
   for (const definition of resources.values()) {
     if (definition.undecided) continue;
-    const type = problems.attempt(definition.typeAt, () => resolveType(registry, definition, problems));
+    const type = problems.attempt(definition.typeAt, () => typeOf(definition, source));
     if (!type) continue;
     types.set(definition.name, type);
     for (const { topic, property } of type.announces ?? []) {
@@ -65,6 +66,16 @@ export function buildFrame(source: FrameSource): Frame {
     types,
     announcers,
   };
+}
+
+/** A member's type is a value like any other, so it may have been made from a secret. */
+function typeOf(definition: ResourceDefinition, { registry, problems, allSecret }: FrameSource): ResourceType {
+  try {
+    return resolveType(registry, definition, problems);
+  } catch (error) {
+    const { type, writtenProperties } = definition;
+    throw allSecret && writtenProperties ? withoutComputed(error, type, writtenProperties) : error;
+  }
 }
 
 function reportCycle(cycle: readonly string[], { blueprint, problems }: FrameSource): void {

@@ -95,12 +95,15 @@ function complete(run: Run, uid: string, context: ResourceContext, deployed: Dep
       "This change replaces it, which the environment's restricted_actions forbids.",
     );
   }
+  const secretId = before.external ? before.secretId : isSecretProperty(before, deployed.id) || undefined;
+  const concealed = secretId ? [...ledger.concealed, deployed.id] : ledger.concealed;
   const fields = {
     physicalId,
+    secretId,
     reference: deployed.reference === undefined ? physicalId : deployed.reference,
     secretReference: deployed.secretReference,
     attributes: deployed.attributes ?? EMPTY_MAP,
-    secretAttributes: [...new Set([...before.secretAttributes, ...secretAttributesOf(run, deployed)])],
+    secretAttributes: [...new Set([...before.secretAttributes, ...secretAttributesOf(deployed, concealed)])],
     parts: [...context.parts],
     notes: context.notes,
     follows: ledger.visits.require(uid).again ? before.follows : [...new Set([...before.follows, ...context.implied])],
@@ -121,8 +124,14 @@ function complete(run: Run, uid: string, context: ResourceContext, deployed: Dep
   run.notes.changed(before, after);
 }
 
-function secretAttributesOf({ ledger }: Run, { attributes = EMPTY_MAP, secretAttributes = [] }: Deployed): string[] {
-  const { concealed } = ledger;
+function isSecretProperty({ properties, secretProperties }: ResourceRecord, text: string): boolean {
+  return secretProperties.some((name) => properties.get(name) === text);
+}
+
+function secretAttributesOf(
+  { attributes = EMPTY_MAP, secretAttributes = [] }: Deployed,
+  concealed: readonly string[],
+): string[] {
   return [
     ...secretAttributes,
     ...[...attributes].flatMap(([name, value]) => (holdsSecret(value, concealed) ? name : [])),

@@ -1,8 +1,9 @@
 import { hasAttribute } from "../resources/attributes.ts";
 import { storedType } from "../resources/registry.ts";
 import type { NestedStack, ResourceType } from "../resources/resource-type.ts";
+import type { WatchfulScope } from "../template/computed.ts";
 import { didYouMean, TemplateError } from "../template/diagnostics.ts";
-import { type Expression, evaluate, type FacadePart, type Scope } from "../template/expression.ts";
+import { type Expression, evaluate, type FacadePart } from "../template/expression.ts";
 import { selectPath } from "../template/path.ts";
 import { UNKNOWN, unknown } from "../template/unknown.ts";
 import type { Value, ValueList } from "../template/value.ts";
@@ -26,8 +27,9 @@ export function evaluateIn(run: Run, frame: Frame, expression: Expression): Eval
 }
 
 /** Answers one expression's questions from the state, and notices when an answer is secret. */
-class StackScope implements Scope {
+class StackScope implements WatchfulScope {
   readSecret = false;
+  readonly hasReadSecret = (): boolean => this.readSecret;
 
   constructor(
     private readonly run: Run,
@@ -89,7 +91,7 @@ class StackScope implements Scope {
   }
 
   private referenceOf(record: ResourceRecord): Value {
-    if (record.secretReference) this.readSecret = true;
+    if (record.secretReference || record.secretId) this.readSecret = true;
     return record.reference;
   }
 

@@ -1,5 +1,5 @@
 import type { Fields } from "../resources/schema.ts";
-import { holdsSecret, maskSecrets, SHORTEST_MASKED, textsIn } from "../template/mask.ts";
+import { encodingsOf, holdsSecret, maskSecrets, SHORTEST_MASKED, textsIn } from "../template/mask.ts";
 import type { ValueMap } from "../template/value.ts";
 import type { Ledger } from "./ledger.ts";
 import type { ResourceRecord } from "./state.ts";
@@ -7,7 +7,8 @@ import type { ResourceRecord } from "./state.ts";
 /** Takes a resource's secrets out of a message that others wrote, such as an error from AWS. */
 export function maskText(ledger: Ledger, record: ResourceRecord, schema: Fields | undefined, text: string): string {
   const secret = record.secretProperties.filter((name) => !schema?.[name]?.quotable);
-  return maskSecrets(text, [...textsOf(record.properties, secret), ...stackSecrets(ledger, record.stackId)]);
+  const id = record.secretId ? (record.physicalId ?? []) : [];
+  return maskSecrets(text, [id, textsOf(record.properties, secret), stackSecrets(ledger, record.stackId)].flat());
 }
 
 /** The texts in a stack's secret parameters, and those that resources have concealed. */
@@ -31,11 +32,11 @@ export function secretsInReach(ledger: Ledger, { stackId, follows }: ResourceRec
   return [...textsOf(parameters, secretParameters), ...attributes.flatMap(textsIn), ...outer];
 }
 
-/** A text is also known by its lines, and by its JSON spelling, so that it is found when indented or quoted. */
+/** A text is also known by its lines, and by its encodings, so that it is found when indented or quoted. */
 export function spellingsOf(text: string): string[] {
   const lines = text.split("\n").map((line) => line.trim());
   const telling = lines.filter((line) => line.length >= 2 * SHORTEST_MASKED);
-  return [text, text.trim(), JSON.stringify(text).slice(1, -1), ...telling].filter(Boolean);
+  return [...new Set([...encodingsOf(text), text.trim(), ...telling])].filter(Boolean);
 }
 
 function textsOf(values: ValueMap, names: readonly string[]): string[] {

@@ -2,6 +2,7 @@ import { storedType } from "../resources/registry.ts";
 import { maskEntries } from "../template/mask.ts";
 import type { Ledger } from "./ledger.ts";
 import { maskText } from "./secrets.ts";
+import { shownId } from "./shown-id.ts";
 import type { ResourceRecord, StackRecord, Standing } from "./state.ts";
 
 // A status never changes without its event, and both go into the same journal entry.
@@ -33,7 +34,7 @@ export function tell(ledger: Ledger, record: ResourceRecord, reason: string): vo
     ancestors: ancestorsOf(ledger, stack),
     resourceName: record.name,
     // As in Heat, the name stands in until there is an id. Clients tell from it which resource a nested stack is behind.
-    physicalId: record.physicalId ?? record.physicalName,
+    physicalId: shownId(record) ?? record.physicalName,
     resourceType: record.type,
     action: record.action,
     status: record.status,

@@ -130,6 +130,8 @@ export interface ResourceRecord extends Standing {
   readonly secretAttributes: readonly string[];
   readonly secretMetadata: boolean;
   readonly secretReference?: boolean;
+  /** Its physical id is a secret that it was given, as a key pair's is its name. */
+  readonly secretId?: boolean;
   /** Secret texts that it has read or made. They are masked throughout the root stack. */
   readonly concealed?: readonly string[];
   readonly deletionPolicy: DeletionPolicy;

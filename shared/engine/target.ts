@@ -4,8 +4,10 @@ import { checkProperties, currentName, type Finding, formatPath } from "../resou
 import type { ResourceType } from "../resources/resource-type.ts";
 import type { Fields } from "../resources/schema.ts";
 import type { ResourceDefinition } from "../template/blueprint.ts";
+import { writtenTexts } from "../template/computed.ts";
 import type { Problems, Site } from "../template/diagnostics.ts";
 import type { Expression } from "../template/expression.ts";
+import { MASK } from "../template/mask.ts";
 import { isUnknown, UNKNOWN } from "../template/unknown.ts";
 import { EMPTY_MAP, isMap, kindOf, type Value, type ValueMap } from "../template/value.ts";
 import type { Frame } from "./frame.ts";
@@ -48,19 +50,22 @@ export function evaluateTarget(
 
   const given = evaluateByKey(definition.properties, attempt);
   const metadata = attempt(definition.metadata);
+  const policy = attempt(definition.updatePolicy);
   const sections = {
     metadata: asMap(metadata.value, "metadata"),
     secretMetadata: metadata.secret || holdsCredentials(metadata.value),
-    updatePolicy: asMap(attempt(definition.updatePolicy).value, "update policy"),
+    updatePolicy: asMap(policy.value, "update policy"),
   };
   if (isUnknown(given.value)) return undefined;
 
+  const hasSecret = given.secret.length > 0 || policy.secret || definition.secretProperties?.length;
   const check = (fields: Fields, values: ValueMap, noun: string, at: Site): ValueMap => {
     const findings: Finding[] = [];
     const checked = checkProperties(fields, values, findings);
     for (const { severity, code, predicate, path } of findings) {
+      const shown = hasSecret && code === "UnknownProperty" ? withoutComputedKey(path, definition) : path;
       sound &&= severity === "warning";
-      const subject = `${noun} "${formatPath(path)}" of resource "${definition.label ?? definition.name}"`;
+      const subject = `${noun} "${formatPath(shown)}" of resource "${definition.label ?? definition.name}"`;
       problems.add(severity, code, `${subject} ${predicate}`, siteOf(at, path));
     }
     return checked;
@@ -81,6 +86,14 @@ export function evaluateTarget(
     (name) => tainted.includes(name) || type.properties[name]?.secret || holdsCredentials(properties.get(name) ?? null),
   );
   return sound ? { ...sections, properties, secretProperties } : undefined;
+}
+
+/** A key that the schema does not have, and that the author did not write, may have been made from a secret. */
+function withoutComputedKey(path: Finding["path"], definition: ResourceDefinition): Finding["path"] {
+  const written = [definition.writtenProperties ?? definition.properties, definition.updatePolicy].flatMap(
+    writtenTexts,
+  );
+  return written.includes(String(path.at(-1))) ? path : [...path.slice(0, -1), MASK];
 }
 
 export function siteOf(at: Site, path: readonly (string | number)[]): Site {

@@ -26,6 +26,8 @@ export interface Template {
   /** As written. They only say how a form should lay the parameters out. */
   readonly parameterGroups: ValueList;
   readonly outputNames: readonly string[];
+  /** Passwords and keys that are written in `source`, where no key marks them as such. */
+  readonly credentials?: readonly string[];
   /** Binds and checks the parameters, and decides the conditions. Reports faults and carries on where it can. */
   instantiate(inputs: Inputs, problems: Problems): Blueprint;
 }
@@ -97,6 +99,10 @@ export interface ResourceDefinition {
   readonly deletionPolicy: DeletionPolicy;
   /** The id of something that exists already, which Hearth neither creates nor deletes. */
   readonly externalId?: string;
+  /** A secret went into `externalId`. */
+  readonly secretId?: boolean;
+  /** For a member, whose own are already evaluated: the properties that the author wrote for its group. */
+  readonly writtenProperties?: Expression;
   /** Other resources of this blueprint, whether named outright or in a function. All of them exist. */
   readonly dependsOn: readonly string[];
   /** What messages call it, if not its name. All members of a group go by the group's, so a fault is told once. */

@@ -12,12 +12,21 @@ export function maskEntries(values: ValueMap, secret: readonly string[]): ValueM
   return new Map(Array.from(values, ([name, value]) => [name, names.has(name) ? MASK : value]));
 }
 
-/** The longest go first, so that no part of one is left behind by another inside it. */
+/** Finds them in each spelling. The longest go first, so that no part of one is left behind by another inside it. */
 export function maskSecrets(text: string, secrets: readonly string[]): string {
-  return secrets
-    .filter((secret) => secret.length >= SHORTEST_MASKED)
+  const maskable = secrets.filter(({ length }) => length >= SHORTEST_MASKED && length <= text.length);
+  return [...new Set(maskable.flatMap(encodingsOf))]
     .sort((a, b) => b.length - a.length)
     .reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+}
+
+/** As it is, and as it would be in JSON, in JSON that is itself quoted, in a form, in a URL and in Base64. */
+export function encodingsOf(text: string): string[] {
+  const quoted = (plain: string): string => JSON.stringify(plain).slice(1, -1);
+  const inForm = new URLSearchParams({ "": text }).toString().slice(1);
+  const bytes = Buffer.from(text);
+  const inUrl = [inForm.replaceAll("+", "%20"), encodeURIComponent(bytes.toString())];
+  return [text, quoted(text), quoted(quoted(text)), inForm, ...inUrl, bytes.toString("base64")];
 }
 
 /** Its strings and numbers, however deep. */

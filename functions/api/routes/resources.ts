@@ -1,3 +1,4 @@
+import { shownId } from "../../../shared/engine/shown-id.ts";
 import type { ResourceRecord } from "../../../shared/engine/state.ts";
 import { addressedStack } from "../find-stack.ts";
 import { addressedMember, membersOf } from "../members.ts";
@@ -11,7 +12,7 @@ const FILTERS: Filters<ResourceRecord> = {
   type: ({ type, implementation }) => [type, implementation],
   status: statusNames,
   action: actionNames,
-  physical_resource_id: ({ physicalId }) => [physicalId],
+  physical_resource_id: (resource) => [shownId(resource)],
 };
 
 export async function listResources(request: ProjectRequest): Promise<Reply> {

@@ -1,7 +1,9 @@
 import { redactCredentials } from "../../../shared/dialects/cloudify/redaction.ts";
 import { isCloudify } from "../../../shared/dialects/cloudify/versions.ts";
+import { compile } from "../../../shared/dialects/compile.ts";
 import { VERSION_KEYS } from "../../../shared/dialects/heat/all-versions.ts";
 import { holdsPrivateKey, isTosca, redactSsh } from "../../../shared/dialects/tosca/redaction.ts";
+import { Problems } from "../../../shared/template/diagnostics.ts";
 import { stringifyJson } from "../../../shared/template/json.ts";
 import { MASK, maskEntries } from "../../../shared/template/mask.ts";
 import { EMPTY_MAP, identical, toValue, type ValueMap } from "../../../shared/template/value.ts";
@@ -18,7 +20,7 @@ export async function showTemplate(request: ProjectRequest): Promise<Reply> {
   const template = sources.templateOf(found.stack);
   if (!template) return { body: groupTemplate(found) };
   if (isCloudify(template)) return { body: blueprintRedactor(found)(template) };
-  return { body: isTosca(template) ? redactSsh(template, found.stack.secretParameters) : template };
+  return { body: isTosca(template) ? topologyRedactor(found, sources)(template) : template };
 }
 
 export async function showEnvironment(request: ProjectRequest): Promise<Reply> {
@@ -42,7 +44,11 @@ export async function showFiles(request: ProjectRequest): Promise<Reply> {
   const isSecret = (name: string): boolean => hiding.get(name) === true;
   const template = sources.templateOf(found.stack) ?? EMPTY_MAP;
   const isTopology = isTosca(template);
-  const redact = isCloudify(template) ? blueprintRedactor(found) : undefined;
+  const redact = isCloudify(template)
+    ? blueprintRedactor(found)
+    : isTopology
+      ? topologyRedactor(found, sources)
+      : undefined;
   const shown = (file: string | ValueMap): string | ValueMap => {
     const one = maskedFile(file, isSecret, redact);
     return isTopology && typeof one === "string" && holdsPrivateKey(one) ? MASK : one;
@@ -58,7 +64,7 @@ function maskedFile(
 ): string | ValueMap {
   const map = asMap(file);
   const isHeat = VERSION_KEYS.some((key) => map.has(key));
-  const own = isTosca(map) ? redactSsh(map, []) : isHeat ? map : maskedEnvironment(map, isSecret);
+  const own = isTosca(map) ? redactSsh(map, [], []) : isHeat ? map : maskedEnvironment(map, isSecret);
   const shown = redact?.(own) ?? own;
   if (identical(shown, map)) return file;
   return typeof file === "string" ? stringifyJson(shown, 2) : shown;
@@ -68,6 +74,12 @@ function maskedFile(
 function blueprintRedactor({ state, stack }: Found): (file: ValueMap) => ValueMap {
   const concealed = [...state.tables.resources.values()].flatMap((resource) => resource.concealed ?? []);
   return (file) => redactCredentials(file, stack.secretParameters, concealed);
+}
+
+/** Only compiling a topology tells which of its properties feed a password. */
+function topologyRedactor({ stack }: Found, { bundle }: Sources): (file: ValueMap) => ValueMap {
+  const credentials = compile(bundle, new Problems())?.template.credentials ?? [];
+  return (file) => redactSsh(file, stack.secretParameters, credentials);
 }
 
 /** The template that would make a group's members. */

@@ -1,4 +1,5 @@
 import type { Plan, ResourceChange } from "../../../shared/engine/plan.ts";
+import { shownId } from "../../../shared/engine/shown-id.ts";
 import type { State } from "../../../shared/engine/state.ts";
 import { maskEntries } from "../../../shared/template/mask.ts";
 import { holdsUnknown, isUnknown } from "../../../shared/template/unknown.ts";
@@ -47,7 +48,7 @@ function changeView(change: ResourceChange, { root }: State, stackId: string): V
     resource_action: isNew ? "INIT" : record.action,
     resource_status: isNew ? "COMPLETE" : record.status,
     resource_status_reason: "",
-    physical_resource_id: isNew ? "" : (record.physicalId ?? ""),
+    physical_resource_id: isNew ? "" : (shownId(record) ?? ""),
     resource_identity: { ...stackIdentity, path: `/resources/${record.name}` },
     stack_identity: stackIdentity,
     stack_name: stack.name,

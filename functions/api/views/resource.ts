@@ -1,3 +1,4 @@
+import { shownId } from "../../../shared/engine/shown-id.ts";
 import type { ResourceRecord } from "../../../shared/engine/state.ts";
 import { MASK, maskEntries } from "../../../shared/template/mask.ts";
 import type { ValueMap } from "../../../shared/template/value.ts";
@@ -9,7 +10,7 @@ export function resourceSummary(endpoint: string, { state, stack, resource, nest
   return {
     resource_name: resource.name,
     logical_resource_id: resource.name,
-    physical_resource_id: resource.physicalId ?? "",
+    physical_resource_id: shownId(resource) ?? "",
     resource_type: resource.type,
     resource_status: statusText(resource),
     resource_status_reason: resource.reason,

@@ -1,3 +1,4 @@
+import { hasReadSecret, withoutComputed } from "../../template/computed.ts";
 import { TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { type Call, type Expression, literal } from "../../template/expression.ts";
@@ -93,7 +94,13 @@ export class Parser {
     this.openCalls--;
     const parts = (definition.hasFixedParts && this.withNulls.get(parsed)) || parsed;
     const argument = definition.prepare?.(parts) ?? parts;
-    const apply: Call["apply"] = (value, scope) => definition.apply(value, scope, origin, argument);
+    const apply: Call["apply"] = (value, scope) => {
+      try {
+        return definition.apply(value, scope, origin, argument);
+      } catch (error) {
+        throw hasReadSecret(scope) ? withoutComputed(error, value, argument) : error;
+      }
+    };
     const call: Call = { kind: "call", name: use.name, at: use.at, argument, apply };
     const named = definition.names?.(argument);
     if (named) this.mentions.push({ kind: named.kind, name: named.name, call });

@@ -1,3 +1,4 @@
+import type { WatchfulScope } from "../../template/computed.ts";
 import { Problems, TemplateError } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { type Call, type Expression, evaluate } from "../../template/expression.ts";
@@ -94,14 +95,16 @@ export class Linker {
       isSecret ||= this.names.secret.has(name);
       return this.names.parameters.get(name);
     };
-    const value = evaluate(expression, {
+    const scope: WatchfulScope = {
       parameter,
       reference: later,
       attribute: later,
       allAttributes: later,
       facade: later,
       zones: later,
-    });
+      hasReadSecret: () => isSecret,
+    };
+    const value = evaluate(expression, scope);
     return { value, isSecret };
   }
 

@@ -59,7 +59,7 @@ function linkResource(resource: ParsedResource, linker: Linker): Linked {
   const properties = resource.properties ? linker.link(resource.properties, dependencies) : NOTHING;
   const metadata = linkMap(resource.metadata, linker, dependencies);
   const updatePolicy = linkMap(resource.updatePolicy, linker, dependencies);
-  const externalId = earlyText(resource.externalId, "external_id", linker)?.text;
+  const { text: externalId, isSecret } = earlyText(resource.externalId, "external_id", linker) ?? {};
   if (externalId && !isUnknown(externalId) && needed !== undefined) {
     const message = `The resource "${name}" has an external_id, so it cannot depend on "${needed}". Remove one of the two.`;
     linker.problems.error("ExternalDependency", message, at.child("external_id"));
@@ -76,6 +76,7 @@ function linkResource(resource: ParsedResource, linker: Linker): Linked {
     propertiesAt: at.child(spell("properties")),
     deletionPolicy: deletionPolicy(resource, linker),
     ...(externalId !== undefined && { externalId }),
+    ...(isSecret && { secretId: true }),
     undecided: resource.faulty || properties === FAULTY || !dependencies.complete,
   };
   return { definition, certain: [...dependencies.names], possible: [...dependencies.possible] };

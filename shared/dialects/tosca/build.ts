@@ -14,8 +14,10 @@ export function mapOf(entries: Iterable<readonly [string, Expression]>): Express
   return values.length === all.size ? literal(new Map(values)) : { kind: "map", entries: all };
 }
 
+export type Fields = Readonly<Record<string, Expression | undefined>>;
+
 /** For keys of Hearth's own. Those that are undefined are left out. */
-export function recordOf(fields: Readonly<Record<string, Expression | undefined>>): Expression {
+export function recordOf(fields: Fields): Expression {
   return mapOf(Object.entries(fields).flatMap(([key, field]) => (field ? [[key, field] as const] : [])));
 }
 

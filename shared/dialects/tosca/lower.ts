@@ -3,19 +3,22 @@ import { type Expression, literal } from "../../template/expression.ts";
 import { sortByDependency } from "../../template/graph.ts";
 import { MASK } from "../../template/mask.ts";
 import type { Value } from "../../template/value.ts";
-import { callOf, listOf, mapOf, recordOf } from "./build.ts";
+import { callOf, type Fields, listOf, mapOf, recordOf } from "./build.ts";
 import { endpointsOf, withSshEndpoints } from "./endpoints.ts";
 import { type Phase, stepsOf } from "./lifecycle.ts";
 import { type Context, type Linker, Uses } from "./linker.ts";
 import { OperationLinker, type Script, type Secrets } from "./operations.ts";
 import { addWhereAcyclic } from "./ordering.ts";
 import { append, isA, roleOf } from "./placement.ts";
+import { fieldsHolding, speltOut } from "./redaction.ts";
 import type { Node, Relationship, Slot } from "./topology.ts";
 
 export interface Lowered {
   readonly resources: ReadonlyMap<string, ResourceDefinition>;
   readonly outputs: readonly OutputDefinition[];
   readonly hiddenInputs: ReadonlySet<string>;
+  /** What is written out in the properties that feed a password or key. */
+  readonly credentials: readonly string[];
 }
 
 /** A node with its values linked. What other nodes ask of it is still to be added. */
@@ -26,8 +29,6 @@ interface Draft extends Record<Phase, readonly Script[]> {
   /** Its properties, attributes and capabilities, as scripts and the API see them. */
   values(): Fields;
 }
-
-type Fields = Readonly<Record<string, Expression | undefined>>;
 
 const MASKED = literal(MASK);
 
@@ -56,15 +57,21 @@ export function lower(linker: Linker): Lowered {
   });
   const edges = order(drafts, links, linker);
   const scripts = drafts.flatMap(({ install, uninstall }) => [...install, ...uninstall]);
+  const { inputs: hiddenInputs, slots } = operations.secrets;
+  const credentials = [...slots].flatMap(({ value }) => speltOut(value?.value ?? null));
   const resources = drafts.map((one): [string, ResourceDefinition] => {
     const { name, at, type } = one.node;
+    const fields = finish(one, links.get(name) ?? [], scripts, linker, operations.secrets);
+    const { ssh, files, ...shown } = fields;
+    const repeating = fieldsHolding(shown, credentials);
     const definition: ResourceDefinition = {
       name,
       at,
       type,
       typeAt: at.child("type"),
       description: "",
-      properties: finish(one, links.get(name) ?? [], scripts, linker, operations.secrets),
+      properties: recordOf({ ...fields, credentials: repeating.length > 0 ? literal(credentials) : undefined }),
+      secretProperties: repeating,
       propertiesAt: at,
       metadata: literal(null),
       updatePolicy: literal(null),
@@ -73,7 +80,7 @@ export function lower(linker: Linker): Lowered {
     };
     return [name, definition];
   });
-  return { resources: new Map(resources), outputs: linkedOutputs, hiddenInputs: operations.secrets.inputs };
+  return { resources: new Map(resources), outputs: linkedOutputs, hiddenInputs, credentials };
 }
 
 function draft(node: Node, linker: Linker, operations: OperationLinker, links: Map<string, Link[]>): Draft {
@@ -217,14 +224,14 @@ function finish(
   scripts: readonly Script[],
   linker: Linker,
   secrets: Secrets,
-): Expression {
+): Fields {
   const phases: readonly Phase[] = ["install", "uninstall"];
   const ssh = phases.flatMap((phase) =>
     one[phase].flatMap((script, index) => (script.ssh ? [[`${phase} ${index}`, script.ssh] as const] : [])),
   );
   const runs = one.install.length + one.uninstall.length > 0;
   const files = [...one.uses.files].filter((file) => runs && !secrets.files.has(file));
-  return recordOf({
+  return {
     ...one.fields,
     ...one.values(),
     endpoints: one.fields.endpoints && withSshEndpoints(one.fields.endpoints, one.node, scripts),
@@ -233,7 +240,7 @@ function finish(
     uninstall: listOf(one.uninstall.map((script) => operationOf(script, linker))),
     ssh: mapOf(ssh),
     files: literal(new Map(files.map(({ name, text }) => [name, text]))),
-  });
+  };
 }
 
 function operationOf({ name, host, origin, file, inputs, process, outputs, ssh }: Script, linker: Linker): Expression {

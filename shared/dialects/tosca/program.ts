@@ -19,7 +19,7 @@ export function compileTosca(entry: Document<ValueMap>, bundle: Bundle, problems
   const linker = new Linker(topology, new Package(bundle, problems), problems);
   const lowered = problems.attempt(entry.at, () => lower(linker));
   if (!lowered) return undefined;
-  const { resources, outputs, hiddenInputs } = lowered;
+  const { resources, outputs, hiddenInputs, credentials } = lowered;
   const declared = Array.from(topology.inputs, ([name, input]) => ({
     input,
     parameter: parameterOf(name, input, environment.defaults.get(name)?.value, hiddenInputs.has(name)),
@@ -31,6 +31,7 @@ export function compileTosca(entry: Document<ValueMap>, bundle: Bundle, problems
     source: entry.value,
     description: topology.description,
     parameters: new Map(declared.map(({ parameter }) => [parameter.name, parameter])),
+    credentials,
     parameterGroups: [],
     outputNames: outputs.map(({ name }) => name),
     instantiate(inputs, found) {

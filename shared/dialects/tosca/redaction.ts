@@ -1,6 +1,9 @@
-import { MASK } from "../../template/mask.ts";
+import { writtenTexts } from "../../template/computed.ts";
+import { holdsSecret, MASK, textsIn } from "../../template/mask.ts";
 import { isList, isMap, type Value, type ValueMap } from "../../template/value.ts";
 import { splitAtArrow } from "./arrow.ts";
+import type { Fields } from "./build.ts";
+import { isCall } from "./calls.ts";
 
 const PRIVATE_KEY = /PRIVATE KEY-----|^PuTTY-User-Key-File/m;
 const SSH_SETTING = /^ssh(\.|$)/;
@@ -15,13 +18,34 @@ export function holdsPrivateKey(text: string): boolean {
   return PRIVATE_KEY.test(text);
 }
 
-/** A service template without the `ssh.*` values that are written in it, or the defaults of the inputs that are secret. */
-export function redactSsh(document: ValueMap, secretInputs: readonly string[]): ValueMap {
+/** The texts that a value holds outright or joins. A `get_` function only says where they are to be found. */
+export function speltOut(value: Value): string[] {
+  if (isList(value)) return value.flatMap(speltOut);
+  if (!isMap(value)) return textsIn(value);
+  return [...value].flatMap(([key, item]) => (isCall(value) && key.startsWith("get_") ? [] : speltOut(item)));
+}
+
+/** The names of the fields in which one of the credentials is repeated. */
+export function fieldsHolding(fields: Fields, credentials: readonly string[]): string[] {
+  if (credentials.length === 0) return [];
+  return Object.entries(fields).flatMap(([name, field]) =>
+    field && holdsSecret(writtenTexts(field), credentials) ? name : [],
+  );
+}
+
+/** A service template without its `ssh.*` values, its `credentials`, or the defaults of the inputs that are secret. */
+export function redactSsh(
+  document: ValueMap,
+  secretInputs: readonly string[],
+  credentials: readonly string[],
+): ValueMap {
+  const known = new Set(credentials);
   const redact = (value: Value, path: readonly string[]): Value => {
     const [section, name = "", key] = path.slice(-3);
     if (section === "inputs" && key === "default" && secretInputs.includes(name)) return MASK;
     if (isMap(value)) return redactMap(value, path);
     if (isList(value)) return value.map((item) => redact(item, []));
+    if (known.has(String(value))) return MASK;
     if (typeof value !== "string") return value;
     const { left, right } = splitAtArrow(value);
     if (right !== undefined && SSH_SETTING.test(left) && !FROM_INPUT.test(right)) return `${left} > "${MASK}"`;

@@ -67,6 +67,10 @@ export const NODE_PROPERTIES = {
     secret: true,
     ...update,
   }),
+  credentials: list("Passwords and keys that its other properties repeat.", string("One."), {
+    secret: true,
+    ...update,
+  }),
   files: map("The text of each script and artifact, by name.", { secret: true, ...update }),
 };
 

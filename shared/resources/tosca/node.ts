@@ -24,6 +24,7 @@ export const toscaNode = defineResource({
   hasDynamicAttribute: () => true,
 
   async deploy(context, node) {
+    context.conceal(node.credentials);
     const around = new Neighbourhood(context.name, new Map(), (name) => context.read(NODES, name)[0]);
     const earlier = recall(context)?.seen.get(context.name)?.instances ?? [];
     await instantiate(context, node, around, earlier);
