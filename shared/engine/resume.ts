@@ -1,3 +1,4 @@
+import { COUNTED } from "../log.ts";
 import { commit, executionName, launch, nextEpoch, startExecution, updateCatalog } from "./commit.ts";
 import { finishFailed, stopOperation } from "./finish.ts";
 import { Ledger } from "./ledger.ts";
@@ -37,7 +38,8 @@ async function succeedEpoch(ports: Ports, state: State, operation: Operation): P
   const idleEpochs = wasIdle ? operation.idleEpochs + 1 : 0;
   if (idleEpochs < MOST_IDLE_EPOCHS) {
     nextEpoch(ledger, idleEpochs);
-    await launch(ports, ledger);
+    if (await launch(ports, ledger))
+      ports.log(COUNTED.OperationsResumed, { stack: state.root.id, operation: operation.id });
     return;
   }
   const reason = `The scheduler stopped ${idleEpochs} times without progress; its log says why. Nothing is lost: update or delete the stack to go on.`;
