@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { startHost } from "../../local/host.ts";
 import { jsonLog } from "../../shared/log.ts";
 import { tokenFromEnvironment } from "../http.ts";
@@ -17,6 +18,8 @@ interface ServeOptions {
 
 export async function serve(options: ServeOptions): Promise<void> {
   const { port, publicUrl, state, sandbox = false, watch, ssmInstanceProfile: instanceProfile } = options;
+  // V8 would let the heap grow fourfold between collections, so a few refused requests would pile up past 512 MB.
+  setFlagsFromString("--heap-growing-percent=100");
   const givenToken = tokenFromEnvironment();
   const token = givenToken ?? randomBytes(24).toString("hex");
   const stateDir = resolve(state);
