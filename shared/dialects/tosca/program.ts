@@ -6,6 +6,7 @@ import type { Document } from "../../template/document.ts";
 import type { ValueMap } from "../../template/value.ts";
 import { readEnvironment } from "../heat/environment.ts";
 import { givenValues, registryOf } from "../typed/program.ts";
+import { limitInstances } from "./census.ts";
 import { bindInput, parameterOf } from "./inputs.ts";
 import { Linker } from "./linker.ts";
 import { lower } from "./lower.ts";
@@ -38,7 +39,9 @@ export function compileTosca(entry: Document<ValueMap>, bundle: Bundle, problems
       const bound = declared.map(
         ({ parameter, input }) => [parameter.name, bindInput(parameter, input, inputs, found)] as const,
       );
-      return { parameters: new Map(bound), resources, outputs, needsZones: false };
+      const parameters = new Map(bound);
+      limitInstances(resources, parameters, found);
+      return { parameters, resources, outputs, needsZones: false };
     },
   };
   return {

@@ -1,3 +1,4 @@
+import { LIMITS } from "../../limits.ts";
 import { UNKNOWN } from "../../template/unknown.ts";
 import { asMap, EMPTY_MAP, type Value, type ValueMap } from "../../template/value.ts";
 import type { Context } from "../context.ts";
@@ -27,6 +28,7 @@ export const toscaNode = defineResource({
     context.conceal(node.credentials);
     const around = new Neighbourhood(context.name, new Map(), (name) => context.read(NODES, name)[0]);
     const earlier = recall(context)?.seen.get(context.name)?.instances ?? [];
+    requireRoom(context, node, around);
     await instantiate(context, node, around, earlier);
     try {
       await prepareUninstall(context, node, around);
@@ -57,6 +59,13 @@ export const toscaNode = defineResource({
 
 function recall(context: Context): Memory | undefined {
   return context.remembered as Memory | undefined;
+}
+
+/** The dialect has checked the counts that it could know. This one may have come from an attribute. */
+function requireRoom(context: Context, { role, host, count }: NodeProperties, around: Neighbourhood): void {
+  const machines = role === "software" && host !== undefined ? around.node(host)?.instances.length : undefined;
+  if (count * (machines ?? 1) <= LIMITS.nodeInstances) return;
+  throw context.invalid("LimitExceeded", `It has more instances than the limit of ${LIMITS.nodeInstances}.`, ["count"]);
 }
 
 /** Brings the node's instances into being, with the attributes that they start with. */
