@@ -36,11 +36,20 @@ export async function actPass(run: Run, act: Act): Promise<boolean> {
     if (!visit || !isDue(run, visit)) continue;
     if (act !== "CHECK" && !(await prepareResource(run, uid, storedType(record.implementation)))) continue;
     const members = ledger.resourcesOf(record.nestedStackId).filter(exists);
-    const parts = stepParts(run, record, act);
+    const parts = stepParts(run, record.parts, act);
     if (parts.every((part) => !part.step) && members.every((member) => hasEnded(member.uid)))
       end(run, record, act, parts);
   }
-  return records.every(({ uid }) => hasEnded(uid));
+  const strays = act === "CHECK" ? stepParts(run, strayParts(run), act) : [];
+  return records.every(({ uid }) => hasEnded(uid)) && strays.every((part) => !part.step);
+}
+
+/** Those left by an operation that failed. The next update builds on them, so it must know if they have gone. */
+function strayParts({ ledger, users }: Run): string[] {
+  return ledger.parts
+    .all()
+    .filter(({ uid, owner }) => (owner === undefined || ledger.resources.get(owner)) && !users.get(uid).some(exists))
+    .map(({ uid }) => uid);
 }
 
 /** A stack's check names all that has drifted, not just the first. */
@@ -71,9 +80,9 @@ function begin({ ledger }: Run, { uid, nestedStackId }: ResourceRecord, action: 
 }
 
 /** Begins the step on each part that has yet to have it. One that is shared has it once. */
-function stepParts({ ledger }: Run, record: ResourceRecord, act: Act): PartRecord[] {
+function stepParts({ ledger }: Run, uids: readonly string[], act: Act): PartRecord[] {
   const { step } = ACTS[act];
-  const parts = record.parts
+  const parts = uids
     .flatMap((uid) => ledger.parts.get(uid) ?? [])
     .filter(({ kind, id }) => id !== undefined && partKind(kind)[step]);
   return parts.map((part) => {

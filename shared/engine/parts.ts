@@ -92,7 +92,8 @@ export class Parts {
     const needs = this.needsOf(request, existing);
     if (existing?.condition === "ready" && matching.includes(existing)) {
       // Those who share a part may each know of a different need.
-      const all = request.shared ? [...new Set([...existing.needs, ...needs])] : needs;
+      const ofOthers = request.shared ? existing.needs.filter((uid) => this.mayBeNeeded(uid, request)) : [];
+      const all = [...new Set([...ofOthers, ...needs])];
       return { part: this.ledger.parts.patch(existing.uid, { needs: all }), waitsFor: [] };
     }
     // What has vanished is in nobody's way. Its successor may even get the same id, and must not be deleted in its stead.
@@ -119,7 +120,9 @@ export class Parts {
       );
       return;
     }
-    if (rehearsal || part.id === undefined) {
+    const isSucceeded = (id: string): boolean =>
+      part.condition === "missing" && this.byId.get(id).some((other) => other.kind === part.kind && isUsable(other));
+    if (rehearsal || part.id === undefined || isSucceeded(part.id)) {
       ledger.parts.remove(part.uid);
       return;
     }
@@ -139,6 +142,16 @@ export class Parts {
     const owner = this.ledger.resources.get(part.owner);
     if (owner?.deletionPolicy !== "Retain" || part.id === undefined || part.condition === "missing") return false;
     return owner.retired || losesData(part);
+  }
+
+  /** A shared part that nobody asks for must not be kept for ever by one that used to need it. */
+  private mayBeNeeded(uid: string, request: PartRequest): boolean {
+    return this.ledger.parts.get(uid)?.owner !== undefined || this.isAskedFor(uid, request);
+  }
+
+  private isAskedFor(uid: string, { earlier, resource }: PartRequest): boolean {
+    const ownVisit = this.ledger.visits.get(resource.uid);
+    return earlier.has(uid) || this.askers.get(uid).some((visit) => visit !== ownVisit);
   }
 
   private needsOf({ spec, needs = [] }: PartRequest, itself: PartRecord | undefined): string[] {
@@ -192,12 +205,11 @@ export class Parts {
 
   /** Deletes the parts that hold what this one claims, and returns those that are not gone yet. */
   private makeWay(request: PartRequest, itself: PartRecord | undefined, predecessors: readonly PartRecord[]): string[] {
-    const { kind, spec, earlier, resource } = request;
+    const { kind, spec } = request;
     const holders = new Set((kind.claims?.(spec) ?? []).flatMap((claim) => this.holders.get(claim)));
-    const ownVisit = this.ledger.visits.get(resource.uid);
     return [...holders].flatMap((holder) => {
       if (holder.uid === itself?.uid) return [];
-      const isWanted = earlier.has(holder.uid) || this.askers.get(holder.uid).some((visit) => visit !== ownVisit);
+      const isWanted = this.isAskedFor(holder.uid, request);
       if (!isWanted || predecessors.includes(holder) || holder.condition === "broken") return this.evict(holder.uid);
       // Two values that are both unknown need not be the same.
       if (stringsIn(spec).includes(UNKNOWN)) return [];

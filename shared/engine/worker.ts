@@ -140,8 +140,11 @@ async function created({ kind, input, step }: Job, id: string): Promise<Report> 
 
 /** Deletes all that bears a part's token but the part itself. */
 async function tidy(job: Job): Promise<Report> {
-  const { ports, part, kind, input } = job;
-  const found = await kind.find(input);
+  const { ports, state, part, kind, input } = job;
+  // What takes no tags is found by its place, and a successor may be in that place by now.
+  const isAnothers = (id: string): boolean =>
+    id !== part.id && [...state.tables.parts.values()].some((other) => other.kind === part.kind && other.id === id);
+  const found = (await kind.find(input)).filter((id) => !isAnothers(id));
   if (part.id === undefined && found[0] !== undefined) return { state: "created", id: found[0] };
   const progress = await Promise.all(
     found.filter((id) => id !== part.id).map((id) => orMissing(id, deleteOne(job, id))),
@@ -161,7 +164,7 @@ async function remove(job: Job): Promise<Report> {
   if (progress.state === "waiting") return progress;
   // What AWS has never listed may be lagging rather than gone, unless an earlier poll was already deleting it.
   const unlisted = notListedYet(job);
-  const neverSeen = !part.facts && (step.waitingFor ?? unlisted.reason) === unlisted.reason;
+  const neverSeen = !part.facts && (step.waitingFor ?? unlisted.reason).startsWith(unlisted.reason);
   return progress.state === "missing" && neverSeen && isYoung(job, part) ? unlisted : { state: "done" };
 }
 
@@ -232,9 +235,10 @@ function reportError(job: Job, error: unknown): Report {
     };
   }
   if (!willPass(job, error)) return { state: "failed", reason: error.message, code: error.code };
-  return step.action === "create"
-    ? { state: "retry", reason: error.message, uncertain: false }
-    : { state: "waiting", reason: error.message };
+  if (step.action === "create") return { state: "retry", reason: error.message, uncertain: false };
+  // A call that went unanswered is no sighting, and `remove` must not take it for one.
+  const isUnseen = step.action === "delete" && !part.facts && error.outcome !== "refused";
+  return { state: "waiting", reason: isUnseen ? `${notListedYet(job).reason}. ${error.message}` : error.message };
 }
 
 function willPass(job: Job, error: CloudError): boolean {

@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { errorFor, type Fault } from "../../local/sandbox/faults.ts";
+import { actOnStack, cancelOperation } from "../../shared/engine/actions.ts";
+import { hot, ref, server } from "../support/templates.ts";
+import { assertNothingLeft } from "./invariants.ts";
+import { bundleOf, Rig } from "./rig.ts";
+import { assertSameContents } from "./simulation/contents.ts";
+
+const network = {
+  net: { type: "OS::Neutron::Net" },
+  subnet: { type: "OS::Neutron::Subnet", properties: { network: ref("net"), cidr: "10.3.0.0/24" } },
+};
+const bundle = (resources: object) => bundleOf(hot(resources) as never);
+
+async function begin(rig: Rig, resources: object): Promise<string> {
+  return ((await rig.create("s", bundle(resources))) as { id: string }).id;
+}
+
+function failNext(rig: Rig, action: string, fault: Fault): void {
+  rig.hook = ({ name }) => {
+    if (name !== action) return;
+    rig.hook = () => {};
+    throw errorFor(fault, "EC2");
+  };
+}
+
+async function expectUpdateLikeFreshCreate(rig: Rig, id: string, resources: object): Promise<void> {
+  await rig.settle();
+  await rig.update(id, bundle(resources));
+  await rig.settle();
+  expect(rig.status(id)).toBe("UPDATE_COMPLETE");
+  const fresh = new Rig();
+  await begin(fresh, resources);
+  await fresh.settle();
+  assertSameContents(rig.sandbox, fresh.sandbox);
+}
+
+test("a throttled look does not make a delete forget what AWS has yet to list", async () => {
+  const rig = new Rig({ behaviour: { describeLagMs: 60_000 } });
+  const id = await begin(rig, { disk: { type: "OS::Cinder::Volume", properties: { size: 1 } } });
+  await rig.runFor(500);
+  failNext(rig, "DescribeVolumes", "throttle");
+  await rig.remove(id);
+  await rig.settle();
+  assertNothingLeft(rig);
+});
+
+test("the search for what a cancelled call made does not take its successor's work", async () => {
+  const rig = new Rig();
+  failNext(rig, "ModifyNetworkInterfaceAttribute", "server-error");
+  const id = await begin(rig, { server: server() });
+  await rig.runFor(5000);
+  await rig.request((ports) => cancelOperation(ports, id, { rollBack: false }));
+  await expectUpdateLikeFreshCreate(rig, id, { server: server() });
+});
+
+test("a group's copy goes with the last rule that named it", async () => {
+  const rig = new Rig();
+  const rest = {
+    ...network,
+    group: { type: "OS::Neutron::SecurityGroup" },
+    port: { type: "OS::Neutron::Port", properties: { network: ref("net"), security_groups: [ref("group")] } },
+  };
+  const rule = {
+    type: "OS::Neutron::SecurityGroupRule",
+    properties: { security_group: ref("group"), remote_group: ref("group") },
+  };
+  await expectUpdateLikeFreshCreate(rig, await begin(rig, { ...rest, rule }), rest);
+});
+
+test("a check notices that a part of a half-made resource has gone", async () => {
+  const rig = new Rig();
+  failNext(rig, "CreateSubnet", { code: "Blocked" });
+  const id = await begin(rig, network);
+  await rig.settle();
+  rig.sandbox.call("DeleteVpc", { VpcId: rig.sandbox.contents().find(({ kind }) => kind === "vpc")?.row.id });
+  await rig.request((ports) => actOnStack(ports, id, "CHECK"));
+  await expectUpdateLikeFreshCreate(rig, id, network);
+});
