@@ -120,9 +120,7 @@ export class Parts {
       );
       return;
     }
-    const isSucceeded = (id: string): boolean =>
-      part.condition === "missing" && this.byId.get(id).some((other) => other.kind === part.kind && isUsable(other));
-    if (rehearsal || part.id === undefined || isSucceeded(part.id)) {
+    if (rehearsal || part.id === undefined || this.hasLostItsId(part, part.id)) {
       ledger.parts.remove(part.uid);
       return;
     }
@@ -133,7 +131,8 @@ export class Parts {
       ledger.parts.patch(part.uid, { outcome: { action: "delete", error } });
       return;
     }
-    const condition = part.condition === "ready" ? "unsettled" : part.condition;
+    // If this is cut short, a look tells whether it is still there, but only for what AWS has listed before.
+    const condition = isUsable(part) ? (part.facts ? "unsettled" : "broken") : part.condition;
     ledger.parts.patch(part.uid, { condition, outcome: undefined, step: newStep(ledger, part.uid, "delete") });
   }
 
@@ -142,6 +141,12 @@ export class Parts {
     const owner = this.ledger.resources.get(part.owner);
     if (owner?.deletionPolicy !== "Retain" || part.id === undefined || part.condition === "missing") return false;
     return owner.retired || losesData(part);
+  }
+
+  /** An id that only names a place passes to the successor of a part that vanished, or was never seen. */
+  private hasLostItsId(part: PartRecord, id: string): boolean {
+    const isGone = part.condition === "missing" || (part.condition === "broken" && !part.facts);
+    return isGone && this.byId.get(id).some((other) => other.kind === part.kind && isUsable(other));
   }
 
   /** A shared part that nobody asks for must not be kept for ever by one that used to need it. */

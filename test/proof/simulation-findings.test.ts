@@ -77,3 +77,17 @@ test("a check notices that a part of a half-made resource has gone", async () =>
   await rig.request((ports) => actOnStack(ports, id, "CHECK"));
   await expectUpdateLikeFreshCreate(rig, id, network);
 });
+
+test("an update does not build on what a cancelled delete took before AWS listed it", async () => {
+  const rig = new Rig({ behaviour: { describeLagMs: 20_000 } });
+  const id = await begin(rig, network);
+  await rig.runFor(500);
+  rig.hook = ({ when, name }) => {
+    if (when === "after" && name === "DeleteVpc") throw errorFor("lost-reply", "EC2");
+  };
+  await rig.remove(id);
+  await rig.runFor(500);
+  await rig.request((ports) => cancelOperation(ports, id, { rollBack: false }));
+  rig.hook = () => {};
+  await expectUpdateLikeFreshCreate(rig, id, network);
+});
