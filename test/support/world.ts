@@ -80,6 +80,9 @@ export class World {
   readonly published: object[] = [];
   host!: Host;
   stateDir?: string;
+  protected token = TOKEN;
+  protected settleMs = SETTLE_MS;
+  protected pollMs = POLL_MS;
   private agent: WorldOptions["agent"];
   private stock: readonly string[] = [];
   private leaveMoto?: () => void;
@@ -111,7 +114,7 @@ export class World {
   async call(method: string, path: string, body?: unknown): Promise<Reply> {
     const response = await fetch(this.endpoint + path, {
       method,
-      headers: { "content-type": "application/json", "x-auth-token": TOKEN },
+      headers: { "content-type": "application/json", "x-auth-token": this.token },
       body: body === undefined ? undefined : JSON.stringify(body),
     });
     const { status, headers } = response;
@@ -164,11 +167,11 @@ export class World {
 
   /** Waits until the stack has no operation in progress. */
   async settle(name: string): Promise<ShownStack> {
-    for (const deadline = Date.now() + SETTLE_MS; Date.now() < deadline; ) {
+    for (const deadline = Date.now() + this.settleMs; Date.now() < deadline; ) {
       const changed = new Promise<void>((resolve) => this.listeners.push(resolve));
       const stack = await this.show(name);
       if (!stack.stack_status.endsWith("_IN_PROGRESS")) return stack;
-      await Promise.race([changed, sleep(POLL_MS)]);
+      await Promise.race([changed, sleep(this.pollMs)]);
     }
     throw new Error(`${name} is still in progress. The log ends:\n${this.logs.slice(-5).join("\n")}`);
   }
