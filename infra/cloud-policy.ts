@@ -1,6 +1,12 @@
 import { Aws } from "aws-cdk-lib";
-import { PolicyStatement } from "aws-cdk-lib/aws-iam";
-import { EC2_CHANGE_ACTIONS, EC2_CREATE_ACTIONS, EC2_READ_ACTIONS, SSM_READ_ACTIONS } from "../shared/cloud/actions.ts";
+import { type Conditions, PolicyStatement } from "aws-cdk-lib/aws-iam";
+import {
+  type CreateAction,
+  EC2_CHANGE_ACTIONS,
+  EC2_CREATE_ACTIONS,
+  EC2_READ_ACTIONS,
+  SSM_READ_ACTIONS,
+} from "../shared/cloud/actions.ts";
 import { TAGS } from "../shared/resources/part.ts";
 
 /** Their ARNs name no account, even when the account owns them. */
@@ -31,16 +37,28 @@ export function changeStatements(install: string): PolicyStatement[] {
     }),
     new PolicyStatement({
       actions: ec2(["CreateTags"]),
-      resources: ec2Arns(["*"]),
+      resources: ec2Arns(created),
       conditions: { StringEquals: { "ec2:CreateAction": creates } },
     }),
     new PolicyStatement({
       actions: ec2(Object.keys(EC2_CHANGE_ACTIONS)),
       resources: ec2Arns(changed),
-      conditions: { StringEquals: { [`aws:ResourceTag/${TAGS.install}`]: install } },
+      conditions: ownedBy(install),
     }),
+    ...sourceStatements(install),
     ...referenceStatements(),
   ];
+}
+
+/** Whoever may copy a volume can read it, so what a create draws on must carry the tag too. */
+function sourceStatements(install: string): PolicyStatement[] {
+  return Object.entries<CreateAction>(EC2_CREATE_ACTIONS).flatMap(([action, { owns }]) =>
+    owns ? new PolicyStatement({ actions: ec2([action]), resources: ec2Arns(owns), conditions: ownedBy(install) }) : [],
+  );
+}
+
+function ownedBy(install: string): Conditions {
+  return { StringEquals: { [`aws:ResourceTag/${TAGS.install}`]: install } };
 }
 
 /** A statement for each type, since one for all of them would let an action change a type that another refers to. */

@@ -29,6 +29,8 @@ export const EC2_READ_ACTIONS = [
 export interface CreateAction {
   /** Tagged by the call itself, so `aws:RequestTag` applies. */
   readonly creates: readonly string[];
+  /** Copied or altered by the call, so they must be Hearth's own and `aws:ResourceTag` applies. */
+  readonly owns?: readonly string[];
   /** Named by the call but perhaps someone else's, so no tag condition applies. */
   readonly refersTo: readonly string[];
 }
@@ -39,9 +41,14 @@ export const EC2_CREATE_ACTIONS = {
   CreateNatGateway: { creates: ["natgateway"], refersTo: ["elastic-ip", "subnet", "vpc"] },
   CreateNetworkInterface: { creates: ["network-interface"], refersTo: ["subnet", "security-group"] },
   CreatePlacementGroup: { creates: ["placement-group"], refersTo: [] },
+  CreateReplaceRootVolumeTask: {
+    creates: ["volume"],
+    owns: ["instance"],
+    refersTo: ["image", "replace-root-volume-task", "snapshot"],
+  },
   CreateRouteTable: { creates: ["route-table"], refersTo: ["vpc"] },
   CreateSecurityGroup: { creates: ["security-group"], refersTo: ["vpc"] },
-  CreateSnapshot: { creates: ["snapshot"], refersTo: ["volume"] },
+  CreateSnapshot: { creates: ["snapshot"], owns: ["volume"], refersTo: [] },
   CreateSubnet: { creates: ["subnet"], refersTo: ["vpc"] },
   CreateVolume: { creates: ["volume"], refersTo: ["snapshot"] },
   CreateVpc: { creates: ["vpc"], refersTo: [] },
@@ -85,10 +92,6 @@ export const EC2_CHANGE_ACTIONS = {
   AttachVolume: { changes: ["instance", "volume"], refersTo: [] },
   AuthorizeSecurityGroupEgress: { changes: ["security-group"], refersTo: ["security-group-rule"] },
   AuthorizeSecurityGroupIngress: { changes: ["security-group"], refersTo: ["security-group-rule"] },
-  CreateReplaceRootVolumeTask: {
-    changes: ["instance"],
-    refersTo: ["image", "replace-root-volume-task", "snapshot", "volume"],
-  },
   CreateRoute: { changes: ["route-table"], refersTo: [] },
   CreateTags: { changes: TAGGED, refersTo: [] },
   DeleteInternetGateway: { changes: ["internet-gateway"], refersTo: [] },
@@ -112,7 +115,10 @@ export const EC2_CHANGE_ACTIONS = {
   DisassociateRouteTable: { changes: ["route-table"], refersTo: ["subnet"] },
   DisassociateVpcCidrBlock: { changes: ["vpc"], refersTo: [] },
   ModifyInstanceAttribute: { changes: ["instance"], refersTo: ["volume"] },
-  ModifyNetworkInterfaceAttribute: { changes: ["network-interface"], refersTo: ["instance", "security-group"] },
+  ModifyNetworkInterfaceAttribute: {
+    changes: ["network-interface"],
+    refersTo: ["instance", "security-group", "subnet"],
+  },
   ModifySubnetAttribute: { changes: ["subnet"], refersTo: [] },
   ModifyVolume: { changes: ["volume"], refersTo: [] },
   ModifyVpcAttribute: { changes: ["vpc"], refersTo: [] },

@@ -1,5 +1,5 @@
 import { TAGS } from "../resources/part.ts";
-import { type ChangeAction, EC2_CHANGE_ACTIONS } from "./actions.ts";
+import { type CreateAction, EC2_CHANGE_ACTIONS, EC2_CREATE_ACTIONS } from "./actions.ts";
 import type { CloudOptions } from "./service.ts";
 
 /** A call that AWS refused, and what it said. */
@@ -76,7 +76,11 @@ const TYPE_BY_ID_PREFIX: ReadonlyMap<string, string> = new Map([
   ["vpc", "vpc"],
 ]);
 
-const CHANGES: ReadonlyMap<string, ChangeAction> = new Map(Object.entries(EC2_CHANGE_ACTIONS));
+/** By action, the types that must carry the install's tag. */
+const OWNED: ReadonlyMap<string, readonly string[] | undefined> = new Map([
+  ...Object.entries<CreateAction>(EC2_CREATE_ACTIONS).map(([action, { owns }]) => [action, owns] as const),
+  ...Object.entries(EC2_CHANGE_ACTIONS).map(([action, { changes }]) => [action, changes] as const),
+]);
 
 /** Long, different every time, and unreadable without a further permission. */
 const ENCODED_DENIAL = /\s*Encoded authorization failure message:.*/s;
@@ -103,12 +107,12 @@ function unnamedIds({ input, code, message }: Refused): string {
 
 function onDenial({ action, input }: Refused, { install = "<the install's name>" }: CloudOptions): string {
   const policies = `that no IAM or organization policy keeps Hearth from ec2:${action}`;
-  const change = CHANGES.get(action);
-  if (!change) return `Check ${policies}.`;
+  const owned = OWNED.get(action);
+  if (!owned) return `Check ${policies}.`;
   const ids = Object.values(input)
     .flat()
-    .filter((value) => change.changes.includes(typeOfId(value) ?? ""));
-  const subject = ids.join(" and ") || `the ${change.changes.join(" and ").replaceAll("-", " ")}`;
+    .filter((value) => owned.includes(typeOfId(value) ?? ""));
+  const subject = ids.join(" and ") || `the ${owned.join(" and ").replaceAll("-", " ")}`;
   return `Hearth may change only what has the tag ${TAGS.install}=${install}. Add that tag to ${subject}, or if it is there, check ${policies}.`;
 }
 

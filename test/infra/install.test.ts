@@ -217,7 +217,9 @@ describe("the policies", () => {
       }
       for (const type of kinds.refersTo) expect(conditions(action, type), `${action} on ${type}`).toContain(undefined);
     }
-    expect(conditions("CreateTags", "*")).toEqual([{ "ec2:CreateAction": Object.keys(EC2_CREATE_ACTIONS) }]);
+    for (const type of Object.values(EC2_CREATE_ACTIONS).flatMap(({ creates }) => creates)) {
+      expect(conditions("CreateTags", type)).toContainEqual({ "ec2:CreateAction": Object.keys(EC2_CREATE_ACTIONS) });
+    }
   });
 
   test("keep the worker to the buckets and alarms that bear the install's prefix", () => {

@@ -39,6 +39,7 @@ const newTask = {
   ImageId: text,
   DeleteReplacedRootVolume: flag.default(false),
   ClientToken: text.optional(),
+  ...tagged,
 };
 
 const taskFilters: Filters<RootVolumeTaskRow> = { "instance-id": (task) => task.instanceId };
@@ -67,7 +68,8 @@ function replaceRoot(account: Account, input: Fields<typeof newTask>): RootVolum
   const old = volumeAt(account, instance.id, instance.rootDevice) ?? missing("root volume");
   if (input.DeleteReplacedRootVolume) account.volumes.delete(old.id);
   else setAttachment(account, old, instance.id);
-  account.volumes.add({ ...old, size: Math.max(old.size, image.rootGib), snapshotId: image.snapshotId, tags: [] });
+  const tags = tagsFor(input, "volume");
+  account.volumes.add({ ...old, size: Math.max(old.size, image.rootGib), snapshotId: image.snapshotId, tags });
   account.instances.update(instance.id, { imageId: image.id });
   const endsAt = account.now() + account.behaviour.bootMs;
   return account.rootVolumeTasks.add({ instanceId: instance.id, imageId: image.id, endsAt });

@@ -3,6 +3,7 @@ import type { Cloud } from "../../../cloud/cloud.ts";
 import { CloudError } from "../../../cloud/cloud-error.ts";
 import { type Progress, type Step, waiting } from "../../part.ts";
 import type { InstanceSpec } from "./instance.ts";
+import { tagsAtCreation } from "./tags.ts";
 
 const UNDER_WAY = ["pending", "in-progress", "failing"];
 const REBUILDING = "the root disk is being replaced";
@@ -18,10 +19,11 @@ export function canTakeImage(from: InstanceSpec, to: InstanceSpec): boolean {
  * this: an instance that was restored, or rebuilt by hand, also runs another image, and must keep its disk.
  */
 export async function rebuild(
-  { cloud, spec, previous, token }: Step<InstanceSpec>,
+  step: Step<InstanceSpec>,
   id: string,
   instance: Instance,
 ): Promise<Progress<never> | undefined> {
+  const { cloud, spec, previous, token } = step;
   if (!previous || previous.imageId === spec.imageId) return undefined;
   const tasks = await tasksOf(cloud, id);
   if (tasks.some(({ TaskState }) => UNDER_WAY.includes(TaskState ?? ""))) return waiting(REBUILDING);
@@ -38,6 +40,8 @@ export async function rebuild(
     DeleteReplacedRootVolume: !spec.disks?.root.kept,
     // The same until EC2 lists the new task, so a repeat starts no second one.
     ClientToken: `${token}-${tasks.length}-${spec.imageId}`.slice(-64),
+    // Without the install's tag, the new disk could not be backed up.
+    TagSpecifications: tagsAtCreation(step, "volume"),
   });
   return waiting(REBUILDING);
 }
