@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
+const MACHINE_TEST = "test/proof/machine.test.ts";
 const STARTUP_MS = 60_000;
 // Without these, moto launches any image, key pair and instance type.
 const STRICT = {
@@ -26,12 +27,12 @@ function fail(message) {
   process.exit(1);
 }
 
-async function startMoto() {
+async function startMoto(settings = STRICT) {
   const command = process.env.MOTO_SERVER ?? "moto_server";
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const moto = spawn(command, ["-H", "127.0.0.1", "-p", `${port}`], {
-    env: { ...process.env, ...STRICT },
+    env: { ...process.env, ...settings },
     stdio: "ignore",
   });
   moto.on("error", ({ message }) => fail(`${message}. Put moto_server on PATH, or name it in MOTO_SERVER.`));
@@ -46,13 +47,27 @@ async function startMoto() {
   return url;
 }
 
+/** The state machine has a moto to itself, which is reset for each execution and takes MOTO_PORT to be Lambda's. */
+async function startInterpreter() {
+  const MOTO_PORT = `${await freePort()}`;
+  return { HEARTH_TEST_MACHINE: await startMoto({ MOTO_PORT }), HEARTH_TEST_LAMBDA_PORT: MOTO_PORT };
+}
+
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 const filters =
   process.argv.length > 2
     ? process.argv.slice(2)
-    : ["test/scenarios/", "test/resources/", "test/uploads/s3", "test/cloudify/aws", "test/cloudify/chained"];
+    : [
+        "test/scenarios/",
+        "test/resources/",
+        "test/uploads/s3",
+        "test/cloudify/aws",
+        "test/cloudify/chained",
+        MACHINE_TEST,
+      ];
+const interpreter = filters.some((filter) => MACHINE_TEST.includes(filter)) ? await startInterpreter() : {};
 const vitest = spawn(process.execPath, ["node_modules/vitest/vitest.mjs", "run", "--no-file-parallelism", ...filters], {
-  env: { ...process.env, HEARTH_TEST_CLOUD: await startMoto() },
+  env: { ...process.env, ...interpreter, HEARTH_TEST_CLOUD: await startMoto() },
   stdio: "inherit",
 });
 process.on("exit", () => vitest.kill());
