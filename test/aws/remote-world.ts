@@ -8,7 +8,8 @@ import type * as local from "../support/world.ts";
 type Json = ReturnType<typeof JSON.parse>;
 
 const { HEARTH_TEST_PROJECT_URL: url, HEARTH_TEST_PROJECT_TOKEN: token } = process.env;
-const KINDS = Object.keys(LISTINGS).filter((kind) => kind !== "rootVolumeTask") as Kind[];
+/** No scenario makes a placement group, and moto cannot list them. */
+const KINDS = Object.keys(LISTINGS).filter((kind) => !["rootVolumeTask", "placementGroup"].includes(kind)) as Kind[];
 
 /** Gives a `startWorld` whose worlds are a project of a running install. They only read EC2, and see only their own. */
 export function remoteWorlds({ World, PROFILE }: typeof local): () => Promise<local.World> {

@@ -9,6 +9,7 @@ export default defineConfig({
     // What a stack retains is beyond Hearth's reach, and would be left running.
     testNamePattern: /^(?!.*Retain)/,
     setupFiles: "test/aws/setup.ts",
+    env: { AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true" },
     // One at a time stays within a new account's quotas.
     fileParallelism: false,
     testTimeout: HALF_AN_HOUR,
