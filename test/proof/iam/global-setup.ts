@@ -12,6 +12,7 @@ const UNSEEN: Record<string, string> = {
   "lambda:InvokeFunction": "the embedded host calls the host worker and the relay in its own process",
   "iam:CreateServiceLinkedRole": "ELB makes this call, with the worker's rights, for an account's first balancer",
   "ec2:DescribeAccountAttributes": "ELB makes this call too",
+  "ec2:GetSecurityGroupsForVpc": "and this one",
   "s3:GetObjectVersion": "the embedded host reads uploads from a folder",
 };
 

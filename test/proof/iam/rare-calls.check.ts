@@ -6,6 +6,7 @@ import { expectCleanDelete, succeeds } from "../../support/cloud.ts";
 import { shellAgent } from "../../support/shell-agent.ts";
 import { hot, ref, value } from "../../support/templates.ts";
 import { IMAGE, startWorld } from "../../support/world.ts";
+import { asLambda } from "./judge.ts";
 
 test("a template too large for an item is stored, read by new processes, and expires", async () => {
   const world = await startWorld({ onDisk: true });
@@ -15,7 +16,7 @@ test("a template too large for an item is stored, read by new processes, and exp
   expect((await world.call("GET", `${world.path("s")}/template`)).status).toBe(200);
   await expectCleanDelete(world, "s");
   world.clock.advance(400 * 24 * 3_600_000);
-  await world.restart();
+  await asLambda("Resume", world.host.ports, world.host.expire)();
 });
 
 test("a listener and a balancer's groups are repaired, and a container is closed", async () => {
