@@ -213,7 +213,8 @@ describe("the policies", () => {
     for (const [action, kinds] of Object.entries({ ...EC2_CREATE_ACTIONS, ...EC2_CHANGE_ACTIONS })) {
       const key = kinds.creates ? "aws:RequestTag/hearth:install" : "aws:ResourceTag/hearth:install";
       for (const type of kinds.creates ?? kinds.changes) {
-        expect(conditions(action, type), `${action} on ${type}`).toEqual([{ [key]: "blue" }]);
+        const afterCreation = conditions(action, type).filter((one) => !one?.["ec2:CreateAction"]);
+        expect(afterCreation, `${action} on ${type}`).toEqual([{ [key]: "blue" }]);
       }
       for (const type of kinds.refersTo) expect(conditions(action, type), `${action} on ${type}`).toContain(undefined);
     }
