@@ -1,6 +1,6 @@
 // Makes the calls that the other judged tests do not.
 import { randomBytes } from "node:crypto";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { folderWith } from "../../cli/support.ts";
 import { expectCleanDelete, succeeds } from "../../support/cloud.ts";
 import { shellAgent } from "../../support/shell-agent.ts";
@@ -15,8 +15,12 @@ test("a template too large for an item is stored, read by new processes, and exp
   await world.restart();
   expect((await world.call("GET", `${world.path("s")}/template`)).status).toBe(200);
   await expectCleanDelete(world, "s");
-  world.clock.advance(400 * 24 * 3_600_000);
-  await asLambda("Resume", world.host.ports, world.host.expire)();
+  // The stack is marked for expiry only after its status has changed.
+  await vi.waitFor(async () => {
+    world.clock.advance(400 * 24 * 3_600_000);
+    await asLambda("Resume", world.host.ports, world.host.expire)();
+    expect((await world.call("GET", world.path("s"))).status).toBe(404);
+  }, 20_000);
 });
 
 test("a listener and a balancer's groups are repaired, and a container is closed", async () => {
