@@ -115,7 +115,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
   });
 
   const file = stateDir && join(stateDir, "sandbox.jsonl");
-  const sandbox = options.sandbox ? new Sandbox({ file, now, region, agent: options.agent }) : undefined;
+  const sandbox = options.sandbox ? new Sandbox({ file, key, now, region, agent: options.agent }) : undefined;
   const cloud = sandbox ? sandboxCloud(sandbox, install) : createCloud({ region, install });
 
   const executions = new LocalExecutions({

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { z } from "zod";
+import { decrypt, encrypt } from "../../shared/store/envelope.ts";
 import type { Row } from "./table.ts";
 
 /** A null row is a deletion. */
@@ -15,13 +16,17 @@ const lineSchema = z.array(
 );
 const durable = { mode: 0o600, flush: true };
 const SLACK = 1000;
+const CONTEXT = "sandbox";
 
 /** The sandbox's file: one line of JSON for each call that changed something. A line counts once its newline is written. */
 export class Journal {
   #changes = 0;
   #bytes = 0;
 
-  constructor(private readonly file: string) {}
+  constructor(
+    private readonly file: string,
+    private readonly key?: Uint8Array,
+  ) {}
 
   read(): Change[] {
     if (!existsSync(this.file)) return [];
@@ -42,7 +47,7 @@ export class Journal {
   }
 
   #append(changes: readonly Change[]): void {
-    const line = `${JSON.stringify(changes)}\n`;
+    const line = this.#line(changes);
     truncateSync(this.file, this.#bytes);
     appendFileSync(this.file, line, durable);
     this.#changes += changes.length;
@@ -50,7 +55,7 @@ export class Journal {
   }
 
   #rewrite(changes: readonly Change[]): void {
-    const line = `${JSON.stringify(changes)}\n`;
+    const line = this.#line(changes);
     mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
     writeFileSync(`${this.file}.new`, line, durable);
     renameSync(`${this.file}.new`, this.file);
@@ -58,9 +63,16 @@ export class Journal {
     this.#bytes = Buffer.byteLength(line);
   }
 
+  #line(changes: readonly Change[]): string {
+    const json = JSON.stringify(changes);
+    return `${this.key ? JSON.stringify(encrypt(this.key, Buffer.from(json), CONTEXT).toString("base64")) : json}\n`;
+  }
+
   #parse(line: string, number: number): Change[] {
     try {
-      return lineSchema.parse(JSON.parse(line));
+      const data: unknown = JSON.parse(line);
+      if (typeof data !== "string" || !this.key) return lineSchema.parse(data);
+      return lineSchema.parse(JSON.parse(decrypt(this.key, Buffer.from(data, "base64"), CONTEXT).toString()));
     } catch {
       throw new Error(`${this.file}:${number}: this is not sandbox data. Move the file away to start a fresh sandbox.`);
     }

@@ -18,6 +18,8 @@ import type { Row } from "./table.ts";
 export interface SandboxOptions {
   /** Where the contents persist. One sandbox at a time may use a file. @default memory only */
   readonly file?: string;
+  /** Encrypts what is written to the file, since user data holds secrets. */
+  readonly key?: Uint8Array;
   /** Milliseconds since the epoch. @default Date.now */
   readonly now?: () => number;
   /** @default "us-east-1" */
@@ -53,8 +55,8 @@ export class Sandbox {
   readonly #faults = new Faults();
   readonly #account: Account;
 
-  constructor({ file, now = Date.now, region = "us-east-1", behaviour = {}, agent }: SandboxOptions = {}) {
-    const journal = file === undefined ? undefined : new Journal(file);
+  constructor({ file, key, now = Date.now, region = "us-east-1", behaviour = {}, agent }: SandboxOptions = {}) {
+    const journal = file === undefined ? undefined : new Journal(file, key);
     const account = new Account(region, now, defaultBehaviour, journal, agent);
     if (account.rowCount === 0) account.transact(() => addDefaultVpc(account));
     const stray = account.subnets.all().find((subnet) => !account.zones.includes(subnet.zone));

@@ -39,18 +39,12 @@ export class Envelope {
 
   async encrypt(plain: Uint8Array, context: string): Promise<Encrypted> {
     const key = await this.writingKey.forceFetch(Math.floor(this.now() / KEY_LIFE_MS));
-    const nonce = randomBytes(NONCE_BYTES);
-    const cipher = createCipheriv(CIPHER, key.plain, nonce).setAAD(Buffer.from(context));
-    const bytes = Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
-    return { wrappedKey: key.wrapped, bytes };
+    return { wrappedKey: key.wrapped, bytes: encrypt(key.plain, plain, context) };
   }
 
   async decrypt({ wrappedKey, bytes }: Encrypted, context: string): Promise<Uint8Array> {
     const key = await this.readingKeys.forceFetch(Buffer.from(wrappedKey).toString("base64"));
-    const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES })
-      .setAAD(Buffer.from(context))
-      .setAuthTag(bytes.subarray(-TAG_BYTES));
-    return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
+    return decrypt(key, bytes, context);
   }
 
   private async newKey(): Promise<DataKey> {
@@ -59,4 +53,17 @@ export class Envelope {
     this.readingKeys.set(Buffer.from(wrapped).toString("base64"), plain);
     return { plain, wrapped };
   }
+}
+
+export function encrypt(key: Uint8Array, plain: Uint8Array, context: string): Buffer {
+  const nonce = randomBytes(NONCE_BYTES);
+  const cipher = createCipheriv(CIPHER, key, nonce).setAAD(Buffer.from(context));
+  return Buffer.concat([nonce, cipher.update(plain), cipher.final(), cipher.getAuthTag()]);
+}
+
+export function decrypt(key: Uint8Array, bytes: Uint8Array, context: string): Buffer {
+  const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES })
+    .setAAD(Buffer.from(context))
+    .setAuthTag(bytes.subarray(-TAG_BYTES));
+  return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
 }

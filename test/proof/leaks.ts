@@ -7,7 +7,6 @@ import { onTestFinished, vi } from "vitest";
 import { startWorld, TOKEN, type World } from "../support/world.ts";
 
 const NONCE_BYTES = 12;
-const SANDBOX_FILE = "sandbox.jsonl";
 
 /**
  * A secret is known by each long run of letters and digits in it. JSON and URLs spell those as they are, and a split
@@ -121,16 +120,12 @@ export class Witness {
     });
   }
 
-  /** The sandbox's file stands for EC2, which keeps user data. The rest of that file is searched like any other. */
   files(): [string, string][] {
     const { stateDir } = this.world;
     if (!stateDir) return [];
     return readdirSync(stateDir, { recursive: true, encoding: "utf8" })
       .filter((name) => statSync(join(stateDir, name), { throwIfNoEntry: false })?.isFile())
-      .map((name) => {
-        const text = readable(readFileSync(join(stateDir, name)));
-        return [`file ${name}`, name === SANDBOX_FILE ? text.replaceAll(/"userData":"[^"]*"/g, "") : text];
-      });
+      .map((name) => [`file ${name}`, readable(readFileSync(join(stateDir, name)))]);
   }
 
   /** Takes a copy of each request to the table, so that short-lived items count, and of each state's input and output. */

@@ -109,6 +109,10 @@ test("Heat's secrets are in nothing that is stored, sent or shown, but for outpu
   for (const place of ["table", "Step Functions", "file blobs/", "file table/"]) expect(places).toContain(place);
   expect(world.published).not.toEqual([]);
   expect(witness.leaks(secrets)).toEqual([]);
+  // The same search does find what is no secret.
+  const found = witness.leaks({ id: path.slice(-12) }).join("\n");
+  for (const place of ["table", "Step Functions", "file table/", "logs", "status events", "reader GET"])
+    expect(found).toContain(`id in ${place}`);
   console.info(`secrets: ${Object.keys(secrets).length} of Heat's, searched for in ${witness.seen.length} records`);
 });
 
