@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    exclude: ["test/browser/**"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Loading the AWS SDK once per worker, not once per file, is most of the suite's speed.

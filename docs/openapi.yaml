@@ -22,6 +22,23 @@ paths:
                 required: [versions]
                 properties: {versions: {type: array, items: {type: object}}}
         default: {$ref: '#/components/responses/Error'}
+  /console:
+    get:
+      operationId: showConsole
+      summary: Get the console's page
+      security: []
+      responses:
+        '200': {description: OK, content: {text/html: {schema: {type: string}}}}
+        default: {$ref: '#/components/responses/Error'}
+  /console/{file}:
+    parameters: [{$ref: '#/components/parameters/file'}]
+    get:
+      operationId: showConsoleFile
+      summary: Get the console's script, style sheet or icon
+      security: []
+      responses:
+        '200': {description: OK, content: {'*/*': {schema: {type: string}}}}
+        default: {$ref: '#/components/responses/Error'}
   /v3:
     get:
       operationId: showIdentityVersion
@@ -1336,6 +1353,7 @@ components:
       name: Authorization
       description: AWS Signature Version 4, for the service execute-api.
   parameters:
+    file: {name: file, in: path, required: true, schema: {type: string}}
     project: {name: project, in: query, schema: {type: string}}
     path-id: {name: id, in: path, required: true, schema: {type: string}}
     path-token: {name: token, in: path, required: true, schema: {type: string}}

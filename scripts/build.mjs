@@ -4,12 +4,14 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { consolePlugin } from "./build-console.mjs";
 
 const FUNCTIONS = ["alarm", "api", "schedule", "cloud-worker", "host-worker", "relay", "resume", "upload"];
 const JINJA_LOADER = "shared/template/jinja/engine.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = resolve(root, parseArgs({ options: { out: { type: "string" } } }).values.out ?? "dist");
+const plugins = [consolePlugin(root)];
 
 function bundle(options) {
   return build({
@@ -24,6 +26,7 @@ function bundle(options) {
     mainFields: ["module", "main"],
     banner: { js: 'import{createRequire as _require}from"node:module";const require=_require(import.meta.url);' },
     write: false,
+    plugins,
     ...options,
   });
 }

@@ -11,14 +11,16 @@ export interface Reply {
   readonly status?: number;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: Plain;
+  /** In place of a JSON body. */
+  readonly file?: { readonly type: string; readonly text: string };
 }
 
 export function toResult(reply: Reply, event: APIGatewayProxyEventV2): APIGatewayProxyStructuredResultV2 {
   const statusCode = reply.status ?? 200;
   const common = { "cache-control": "no-store", ...reply.headers };
-  if (reply.body === undefined) return { statusCode, headers: common };
-  const headers = { ...common, "content-type": "application/json", "x-content-type-options": "nosniff" };
-  const body = stringifyJson(reply.body);
+  if (reply.body === undefined && !reply.file) return { statusCode, headers: common };
+  const { type, text: body } = reply.file ?? { type: "application/json", text: stringifyJson(reply.body) };
+  const headers = { ...common, "content-type": type, "x-content-type-options": "nosniff" };
   if (body.length < COMPRESS_FROM_CHARACTERS || !event.headers["accept-encoding"]?.includes("gzip")) {
     return { statusCode, headers, body };
   }

@@ -25,6 +25,9 @@ const types = onDemand(() => import("./routes/resource-types.ts"));
 const validation = onDemand(() => import("./routes/validate.ts"));
 const versions = onDemand(() => import("./routes/template-versions.ts"));
 
+// And this one holds the whole web app.
+const webApp = onDemand(() => import("./routes/console.ts"));
+
 const LOOKUP = "/stacks/{stack}";
 const STACK = "/stacks/{stack}/{id}";
 const RESOURCE = `${STACK}/resources/{resource}`;
@@ -33,6 +36,8 @@ const SNAPSHOT = `${STACK}/snapshots/{snapshot}`;
 /** The first match wins, so a fixed word comes before a parameter in the same place. */
 export const ROUTES: readonly Route[] = [
   { method: "GET", path: "/", handle: listVersions },
+  { method: "GET", path: "/console", handle: webApp("showPage") },
+  { method: "GET", path: "/console/{file}", handle: webApp("showFile") },
   { method: "GET", path: "/v3", handle: showIdentityVersion },
   { method: "POST", path: "/v3/auth/tokens", handle: signIn },
   { method: "GET", path: "/tokens", handle: listTokens },
