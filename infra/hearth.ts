@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { Annotations, Aws, Duration, RemovalPolicy, Token } from "aws-cdk-lib";
+import { fileURLToPath } from "node:url";
+import { Aws, Duration, RemovalPolicy } from "aws-cdk-lib";
 import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import { HttpApi, HttpMethod, LogGroupLogDestination } from "aws-cdk-lib/aws-apigatewayv2";
 import { HttpIamAuthorizer } from "aws-cdk-lib/aws-apigatewayv2-authorizers";
@@ -7,7 +8,15 @@ import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations
 import type { IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2";
 import { Rule, Schedule } from "aws-cdk-lib/aws-events";
 import { LambdaFunction } from "aws-cdk-lib/aws-events-targets";
-import { Effect, Policy, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import {
+  Effect,
+  type IManagedPolicy,
+  PermissionsBoundary,
+  Policy,
+  PolicyStatement,
+  Role,
+  ServicePrincipal,
+} from "aws-cdk-lib/aws-iam";
 import {
   Architecture,
   Code,
@@ -25,6 +34,7 @@ import { DEFAULT_RETENTION_DAYS } from "../shared/store/expiry.ts";
 import { STATUS_EVENT } from "../shared/store/status-feed.ts";
 import { Alarms } from "./alarms.ts";
 import { changeStatements, readStatements } from "./cloud-policy.ts";
+import { installName } from "./install-name.ts";
 import { Monitoring } from "./monitoring.ts";
 import { RunCommand } from "./run-command.ts";
 import { serviceStatements } from "./service-policy.ts";
@@ -32,14 +42,20 @@ import { RESUME_EVERY_SECONDS, stateMachine, TIMEOUT_SECONDS } from "./state-mac
 import { Storage } from "./storage.ts";
 import { QUEUE, Uploads } from "./uploads.ts";
 
+// This file and its bundle are both one folder below the package's root.
+const BUNDLES = fileURLToPath(new URL("../dist/functions", import.meta.url));
+
 export interface HearthProps {
   /**
    * The value of the `hearth:install` tag on everything that this install creates, and may change. No other install
-   * in the account and region may have the same.
+   * in the account may have the same.
+   * @default made from the stack's name and the construct's path
    */
-  readonly install: string;
-  /** The folder of Lambda bundles that the build makes, `dist/functions`. */
-  readonly bundles: string;
+  readonly install?: string;
+  /** A folder of Lambda bundles. @default those that come with the package */
+  readonly bundles?: string;
+  /** Set on every role of the install. @default the enclosing scope's, if any */
+  readonly permissionsBoundary?: IManagedPolicy;
   /** @default RetentionDays.ONE_MONTH */
   readonly logRetention?: RetentionDays;
   /** How long a deleted stack's records are kept, in whole days. @default 30 */
@@ -57,17 +73,16 @@ export class Hearth extends Construct {
   /** Hears when one of the install's own alarms goes off. */
   readonly alarmTopic: ITopic;
   private readonly storage: Storage;
+  private readonly install: string;
 
   constructor(
     scope: Construct,
     id: string,
-    private readonly props: HearthProps,
+    private readonly props: HearthProps = {},
   ) {
     super(scope, id);
-    if (Token.isUnresolved(props.install)) {
-      const message = "install is not a literal string, so IAM will refuse the buckets and alarms of stacks.";
-      Annotations.of(this).addWarningV2("hearth:unresolvedInstall", message);
-    }
+    this.install = installName(this, props.install);
+    if (props.permissionsBoundary) PermissionsBoundary.of(this).apply(props.permissionsBoundary);
     this.storage = new Storage(this, "Storage");
     const deadLetterQueue = new Queue(this, "DeadInvocations", QUEUE);
     const api = this.lambda("Api", "api");
@@ -81,8 +96,8 @@ export class Hearth extends Construct {
     for (const reader of [api, schedule, worker, upload, alarm]) {
       for (const statement of readStatements()) reader.addToRolePolicy(statement);
     }
-    for (const statement of changeStatements(props.install)) worker.addToRolePolicy(statement);
-    for (const statement of serviceStatements(props.install)) worker.addToRolePolicy(statement);
+    for (const statement of changeStatements(this.install)) worker.addToRolePolicy(statement);
+    for (const statement of serviceStatements(this.install)) worker.addToRolePolicy(statement);
     for (const other of [schedule, worker, relay, resume, upload, alarm]) this.storage.denyTokens(other);
     for (const writer of [api, schedule, worker, resume, upload, alarm]) writer.addToRolePolicy(publishStatement());
 
@@ -96,7 +111,7 @@ export class Hearth extends Construct {
     relay.grantInvoke(worker);
     worker.addEnvironment("HEARTH_RELAY", relay.functionName);
     if (props.runCommand) {
-      const { profile } = new RunCommand(this, "RunCommand", props.install, worker);
+      const { profile } = new RunCommand(this, "RunCommand", this.install, worker);
       for (const planner of [api, schedule, worker, upload, alarm]) {
         planner.addEnvironment("HEARTH_INSTANCE_PROFILE", profile.instanceProfileName);
       }
@@ -115,14 +130,14 @@ export class Hearth extends Construct {
     for (const watcher of [api, resume]) machine.grantExecution(watcher, "states:DescribeExecution");
     this.trigger(resume, machine);
     this.expireWith(resume);
-    this.uploads = new Uploads(this, "Uploads", props.install, upload);
-    new Alarms(this, "Alarms", props.install, alarm);
+    this.uploads = new Uploads(this, "Uploads", this.install, upload);
+    new Alarms(this, "Alarms", this.install, alarm);
     this.api = this.httpApi(api);
     // The address is the API's own attribute. Its routes and integrations, which refer to the Lambda, are other resources.
     for (const planner of [api, schedule, worker, upload, alarm])
       planner.addEnvironment("HEARTH_PUBLIC_URL", this.api.apiEndpoint);
     this.alarmTopic = new Monitoring(this, "Monitoring", {
-      install: props.install,
+      install: this.install,
       machine,
       lambdas: [api, schedule, worker, hostWorker, relay, resume, upload, alarm],
       schedulers: [schedule, resume],
@@ -141,7 +156,7 @@ export class Hearth extends Construct {
   }
 
   private lambda(id: string, name: keyof typeof TIMEOUT_SECONDS, options?: FunctionOptions): Lambda {
-    const environment = { HEARTH_INSTALL: this.props.install, ...this.storage.environment };
+    const environment = { HEARTH_INSTALL: this.install, ...this.storage.environment };
     const lambda = this.bareLambda(id, name, { ...options, environment });
     this.storage.grantUse(lambda);
     return lambda;
@@ -164,7 +179,7 @@ export class Hearth extends Construct {
     return new Lambda(this, id, {
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
-      code: Code.fromAsset(join(this.props.bundles, name)),
+      code: Code.fromAsset(join(this.props.bundles ?? BUNDLES, name)),
       handler: "index.handler",
       memorySize: 1024,
       timeout: Duration.seconds(TIMEOUT_SECONDS[name]),
@@ -211,7 +226,7 @@ export class Hearth extends Construct {
   private httpApi(handler: Lambda): HttpApi {
     const integration = new HttpLambdaIntegration("Handler", handler);
     const api = new HttpApi(this, "HttpApi", {
-      apiName: this.props.install,
+      apiName: this.install,
       defaultIntegration: integration,
       createDefaultStage: false,
     });

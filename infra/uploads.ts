@@ -5,17 +5,21 @@ import { PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { Function as Lambda } from "aws-cdk-lib/aws-lambda";
 import { SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import { BlockPublicAccess, Bucket, BucketEncryption, type CfnBucket } from "aws-cdk-lib/aws-s3";
-import { Queue, QueueEncryption } from "aws-cdk-lib/aws-sqs";
+import { Queue, QueueEncryption, type QueueProps } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
 import { STATUS_EVENT } from "../shared/store/status-feed.ts";
 import { RESULTS } from "../shared/uploads/ports.ts";
 import { RESUME_EVERY_SECONDS, TIMEOUT_SECONDS } from "./state-machine.ts";
 
-export const QUEUE = { encryption: QueueEncryption.SQS_MANAGED, enforceSSL: true, retentionPeriod: Duration.days(14) };
+export const QUEUE: QueueProps = {
+  encryption: QueueEncryption.SQS_MANAGED,
+  enforceSSL: true,
+  retentionPeriod: Duration.days(14),
+};
 
 /** The bucket that people upload to, and the way from it to the upload Lambda. */
 export class Uploads extends Construct {
-  readonly bucket = new Bucket(this, "Bucket", {
+  readonly bucket: Bucket = new Bucket(this, "Bucket", {
     versioned: true,
     encryption: BucketEncryption.S3_MANAGED,
     blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
@@ -27,7 +31,7 @@ export class Uploads extends Construct {
     removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
   });
 
-  readonly deadLetters = new Queue(this, "DeadLetters", QUEUE);
+  readonly deadLetters: Queue = new Queue(this, "DeadLetters", QUEUE);
 
   private readonly queue = new Queue(this, "Queue", {
     ...QUEUE,
