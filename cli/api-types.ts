@@ -28,7 +28,7 @@ export interface Output {
   readonly output_error?: string;
 }
 
-export interface Resource {
+export interface Resource extends Pick<Item, "raw"> {
   readonly resource_name: string;
   readonly resource_type: string;
   readonly resource_status: string;

@@ -43,9 +43,13 @@ export class ApiFailure extends Failure {
   }
 }
 
-/** The project's URL, `https://host/v1/{project}`, without a final slash. */
 export function endpointFromEnvironment(): string {
-  const endpoint = process.env.HEARTH_ENDPOINT?.trim().replace(/\/+$/, "");
+  return checkedEndpoint(process.env.HEARTH_ENDPOINT);
+}
+
+/** The project's URL, `https://host/v1/{project}`, without a final slash. */
+export function checkedEndpoint(given: string | undefined): string {
+  const endpoint = given?.trim().replace(/\/+$/, "");
   if (!endpoint) {
     throw new Failure(
       'HEARTH_ENDPOINT is not set. Set it to your server\'s URL, or start one with "hearth serve --sandbox".',
@@ -59,7 +63,11 @@ export function endpointFromEnvironment(): string {
 }
 
 export function tokenFromEnvironment(): string | undefined {
-  const token = process.env.HEARTH_TOKEN?.trim();
+  return checkedToken(process.env.HEARTH_TOKEN);
+}
+
+export function checkedToken(given: string | undefined): string | undefined {
+  const token = given?.trim();
   // fetch would quote a token that cannot be a header in its error.
   if (token && !/^[ -~]+$/.test(token)) {
     throw new Failure("HEARTH_TOKEN must be one line of printable ASCII characters.", EXIT.noAccess);

@@ -12,6 +12,8 @@ export interface ParameterOptions {
   readonly parameters?: readonly string[];
   /** Each is `name=value`. */
   readonly parameter?: readonly string[];
+  /** Given by a program, with their types. */
+  readonly values?: ValueMap;
 }
 
 /** The values given on the command line. Later ones win, and `-P` beats every file. */
@@ -19,7 +21,7 @@ export async function readParameters(options: ParameterOptions, reader: FileRead
   const assignments = (options.parameter ?? []).map(splitAssignment);
   const fromFiles: ValueMap[] = [];
   for (const path of options.parameters ?? []) fromFiles.push(await readParameterFile(path, reader));
-  return new Map([...fromFiles.flatMap((values) => [...values]), ...assignments]);
+  return new Map([...fromFiles.flatMap((values) => [...values]), ...assignments, ...(options.values ?? [])]);
 }
 
 function splitAssignment(text: string): [string, Value] {
