@@ -1,12 +1,15 @@
-// Builds the CLI, the CDK app and one bundle per Lambda. Usage: build.mjs [--out FOLDER]
+// Builds the CLI, the library, the construct, the CDK app and one bundle per Lambda. Usage: build.mjs [--out FOLDER]
+import { execFile } from "node:child_process";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { parseArgs } from "node:util";
+import { parseArgs, promisify } from "node:util";
 import { build } from "esbuild";
 import { consolePlugin } from "./build-console.mjs";
 
 const FUNCTIONS = ["alarm", "api", "schedule", "cloud-worker", "host-worker", "relay", "resume", "upload"];
+/** ssh2 does without it. */
+const SSH2_NATIVE_CODE = ["*.node", "cpu-features"];
 const JINJA_LOADER = "shared/template/jinja/engine.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -25,22 +28,27 @@ function bundle(options) {
     // The AWS SDK's ES modules shake down to the commands in use; its CommonJS build does not.
     mainFields: ["module", "main"],
     banner: { js: 'import{createRequire as _require}from"node:module";const require=_require(import.meta.url);' },
+    external: SSH2_NATIVE_CODE,
+    // ssh2 reads it as it loads.
+    define: { __dirname: "import.meta.dirname" },
     write: false,
     plugins,
     ...options,
   });
 }
 
-/** A server may be running from the folder, so old chunks stay, and the entry is replaced after the new ones. */
-async function buildProgram(name, source, options) {
-  const { outputFiles } = await bundle({
-    entryPoints: { [name]: source },
-    chunkNames: "chunks/[name]-[hash]",
-    ...options,
-  });
-  const entry = outputFiles.find(({ path }) => path === join(dist, `${name}.js`));
-  await Promise.all(outputFiles.filter((file) => file !== entry).map((file) => replace(file.path, file)));
-  await replace(entry.path, entry);
+/** A server may be running from the folder, so old chunks stay, and entries are replaced after the new ones. */
+async function buildPrograms(entryPoints, options) {
+  const { outputFiles } = await bundle({ entryPoints, chunkNames: "chunks/[name]-[hash]", ...options });
+  const isEntry = ({ path }) => dirname(path) === dist;
+  await Promise.all(outputFiles.filter((file) => !isEntry(file)).map((file) => replace(file.path, file)));
+  await Promise.all(outputFiles.filter(isEntry).map((file) => replace(file.path, file)));
+}
+
+async function buildDeclarations() {
+  const tsc = join(root, "node_modules/typescript/bin/tsc");
+  const args = [tsc, "--project", join(root, "library"), "--outDir", join(dist, "types")];
+  await promisify(execFile)(process.execPath, args);
 }
 
 /** Reading the AWS SDK is most of the work, so the Lambdas are bundled together and each takes the chunks it needs. */
@@ -49,9 +57,6 @@ async function buildFunctions() {
     entryPoints: Object.fromEntries(FUNCTIONS.map((name) => [name, `functions/${name}/index.ts`])),
     outExtension: { ".js": ".mjs" },
     minify: true,
-    // ssh2 does without its optional native code, but reads __dirname as it loads.
-    external: ["*.node", "cpu-features"],
-    define: { __dirname: "import.meta.dirname" },
     metafile: true,
   });
   const files = new Map(outputFiles.map((file) => [basename(file.path), file]));
@@ -94,10 +99,14 @@ async function replace(path, { contents, text }) {
   await rename(draft, path);
 }
 
-const NATIVE_ADDONS = ["classic-level", "dynalite", "ssh2"];
+// What the package depends on is installed beside it. All else is bundled, and so is only a devDependency.
+const { dependencies, peerDependencies } = JSON.parse(await readFile(join(root, "package.json"), "utf8"));
+const external = [...SSH2_NATIVE_CODE, ...Object.keys({ ...dependencies, ...peerDependencies })];
 const results = await Promise.allSettled([
-  buildProgram("hearth", "cli/main.ts", { external: NATIVE_ADDONS }),
-  buildProgram("app", "infra/app.ts", { packages: "external" }),
+  buildPrograms({ hearth: "cli/main.ts", library: "library/index.ts" }, { external }),
+  // Unsplit, because the construct finds the Lambdas from where its own file is.
+  buildPrograms({ app: "infra/app.ts", cdk: "infra/index.ts" }, { external, splitting: false }),
+  buildDeclarations(),
   buildFunctions(),
 ]);
 for (const { status, reason } of results) {
