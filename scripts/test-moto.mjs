@@ -63,7 +63,6 @@ const filters =
         "test/uploads/s3",
         "test/cloudify/aws",
         "test/cloudify/chained",
-        "test/proof/sigkill",
         MACHINE_TEST,
       ];
 const interpreter = filters.some((filter) => MACHINE_TEST.includes(filter)) ? await startInterpreter() : {};
