@@ -1,7 +1,6 @@
 import { structuredPatch } from "diff";
 import { stringifyJson } from "../shared/template/json.ts";
 import { identical, isMap, type Value } from "../shared/template/value.ts";
-import { count } from "./terminal.ts";
 
 /** What the server puts in the place of a value, or a part of one, that only the deployment can tell. */
 const KNOWN_LATER = "(known later)";
@@ -82,7 +81,8 @@ function clip(text: string, start = 0, width = LINE_WIDTH): string {
 
 function capped(lines: readonly DiffLine[]): readonly DiffLine[] {
   if (lines.length <= MOST_LINES) return lines;
-  const text = `(${count(lines.length - MOST_LINES, "more line")}; "hearth plan --json" has the whole value)`;
+  const more = lines.length - MOST_LINES;
+  const text = `(${more} more ${more === 1 ? "line" : "lines"}; "hearth plan --json" has the whole value)`;
   return [...lines.slice(0, MOST_LINES), { mark: " ", depth: 0, text }];
 }
 

@@ -1,0 +1,43 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Diagnostic } from "../../shared/template/diagnostics.ts";
+import { ApiError, messageOf } from "../api.ts";
+import type { Form } from "./form.ts";
+import { type Deployed, validate } from "./requests.ts";
+import { hasTemplate, type Sources } from "./source-files.ts";
+
+const PAUSE_MS = 400;
+
+export interface Findings {
+  readonly diagnostics: readonly Diagnostic[];
+  /** A failure that has no line. */
+  readonly failure?: string;
+}
+
+interface Validation extends Findings {
+  /** That of the last valid text, so that the form stays while a line is half typed. */
+  readonly form?: Form;
+  readonly of?: Sources;
+}
+
+export function findingsOf(error: unknown): Findings {
+  const diagnostics = error instanceof ApiError ? error.diagnostics : [];
+  return { diagnostics, failure: diagnostics.length > 0 ? undefined : messageOf(error) };
+}
+
+/** Asks the server about the files whenever the typing pauses. */
+export function useValidation(sources: Sources, deployed: Deployed | undefined): Validation & { isChecking: boolean } {
+  const [validation, setValidation] = useState<Validation>({ diagnostics: [], of: sources });
+  useEffect(() => {
+    if (!deployed && !hasTemplate(sources)) return setValidation({ diagnostics: [], of: sources });
+    let isCurrent = true;
+    const timer = setTimeout(async () => {
+      const found = await validate(sources, deployed).catch(findingsOf);
+      if (isCurrent) setValidation(({ form }) => ({ form, ...found, of: sources }));
+    }, PAUSE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [sources, deployed]);
+  return { ...validation, isChecking: validation.of !== sources };
+}
