@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { bundleFromArchive, namesArchive, type Unpacked } from "../shared/template/archive.ts";
-import type { Bundle } from "../shared/template/bundle.ts";
+import { type Bundle, COMMAND_LINE_FILE } from "../shared/template/bundle.ts";
 import { archiveKeys } from "../shared/template/child-archives.ts";
 import { Problems } from "../shared/template/diagnostics.ts";
 import { readDocument } from "../shared/template/document.ts";
@@ -12,7 +12,6 @@ import { isWebAddress } from "./download.ts";
 import { FileReader, readArchive } from "./files.ts";
 import { type ParameterOptions, readParameters } from "./parameters.ts";
 
-const OVERRIDES_KEY = "(command line)";
 /** Keeps files from the disk apart from those of an archive. */
 const OUTSIDE_ARCHIVE = "(local)";
 
@@ -143,11 +142,12 @@ function withParameters(bundle: Bundle, given: ValueMap): Bundle {
   const overrides = new Map([...given].filter(([name]) => sections.some((section) => section.has(name))));
   const parameters = new Map([...bundle.parameters, ...given].filter(([name]) => !overrides.has(name)));
   if (overrides.size === 0) return { ...bundle, parameters };
+  const environment = { parameters: overrides, parameter_merge_strategies: { default: "overwrite" } };
   return {
     ...bundle,
     parameters,
-    files: new Map([...bundle.files, [OVERRIDES_KEY, stringifyJson({ parameters: overrides }, 2)]]),
-    environmentFiles: [...bundle.environmentFiles, OVERRIDES_KEY],
+    files: new Map([...bundle.files, [COMMAND_LINE_FILE, stringifyJson(environment, 2)]]),
+    environmentFiles: [...bundle.environmentFiles, COMMAND_LINE_FILE],
   };
 }
 

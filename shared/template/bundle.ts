@@ -1,5 +1,8 @@
 import type { ValueMap } from "./value.ts";
 
+/** The key of the last environment file, in which the CLI sends values that must beat those of the others. */
+export const COMMAND_LINE_FILE = "(command line)";
+
 /** What the author wrote, as it was sent. A document is its text, or a map if the client parsed it first. */
 export interface Bundle {
   readonly template: string | ValueMap;

@@ -1,4 +1,4 @@
-import type { Bundle } from "../../template/bundle.ts";
+import { type Bundle, COMMAND_LINE_FILE } from "../../template/bundle.ts";
 import { Problems, type Site } from "../../template/diagnostics.ts";
 import type { Document } from "../../template/document.ts";
 import { MASK } from "../../template/mask.ts";
@@ -23,6 +23,8 @@ interface Layer {
   readonly parameter_defaults: Map<string, Document>;
   registry: Document<ValueMap>;
   readonly strategies: Strategies;
+  /** Its values replace earlier ones, whatever strategy an earlier file has settled. */
+  readonly overrules: boolean;
   readonly unused: Map<string, Value>;
 }
 
@@ -117,7 +119,9 @@ class EnvironmentReader {
         const { value, at } = entry;
         if (value === null && !isFirst) continue;
         const strategy =
-          value === null ? "overwrite" : this.strategies.choose(name, file.strategies, at, this.problems);
+          value === null || file.overrules
+            ? "overwrite"
+            : this.strategies.choose(name, file.strategies, at, this.problems);
         const type = isFirst ? undefined : this.declarations.find(name)?.type;
         if (isFirst) values.set(name, entry);
         else if (type) {
@@ -143,11 +147,14 @@ class EnvironmentReader {
       return map ?? { value: EMPTY_MAP, at: written.at };
     };
     const registry = section("resource_registry");
+    const strategies = readStrategies(fields(section("parameter_merge_strategies")), problems);
     return {
       parameters: new Map(fields(section("parameters"))),
       parameter_defaults: new Map(fields(section("parameter_defaults"))),
       registry: { value: this.registries.read(registry, file), at: registry.at },
-      strategies: readStrategies(fields(section("parameter_merge_strategies")), problems),
+      strategies,
+      // A stored file that does not ask for this was merged when it was deployed, and must give the same values again.
+      overrules: file === COMMAND_LINE_FILE && strategies.get("default") === "overwrite",
       unused: this.unusedSections(document),
     };
   }
