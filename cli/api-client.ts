@@ -119,8 +119,9 @@ export class ApiClient {
     await this.call("DELETE", pathOf(address));
   }
 
-  async resources(address: StackAddress): Promise<Resource[]> {
-    return listOf<Resource>(await this.get(`${pathOf(address)}/resources`, "resources"));
+  async resources<T extends Resource>(address: StackAddress, { nested = false } = {}): Promise<T[]> {
+    const query = nested ? `?nested_depth=${LIMITS.nestingDepth}` : "";
+    return listOf<T>(await this.get(`${pathOf(address)}/resources${query}`, "resources"));
   }
 
   /** Oldest first, those of nested stacks included. */

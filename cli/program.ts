@@ -8,12 +8,13 @@ import { addReadingCommands } from "./usage/inspect.ts";
 import { addActionCommands } from "./usage/operate.ts";
 import { addSetupCommands } from "./usage/setup.ts";
 
-const FOOTER = `
+const ENVIRONMENT = `
 Environment:
   HEARTH_ENDPOINT  the server's URL, up to and including /v1/PROJECT
   HEARTH_TOKEN     the token to send to it; without one, your AWS credentials are used
-  NO_COLOR         turns colour off
+  NO_COLOR         turns colour off`;
 
+const EXIT_CODES = `
 Exit codes:
   0  success
   1  an invalid or missing file, a refused request, a failed operation, or drift
@@ -28,7 +29,8 @@ export function createProgram(examplesFolder: string): Command {
     .exitOverride()
     .showHelpAfterError("Add --help to see the usage.")
     .addHelpText("after", examples("demo", "validate app.yaml", "deploy app app.yaml -P flavor=m1.small"))
-    .addHelpText("after", FOOTER);
+    .addHelpText("after", ENVIRONMENT)
+    .addHelpText("afterAll", EXIT_CODES);
   addAuthoringCommands(hearth.commandsGroup("Write:"));
   addChangingCommands(hearth.commandsGroup("Deploy:"));
   addActionCommands(hearth.commandsGroup("Operate:"));

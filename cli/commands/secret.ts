@@ -15,10 +15,11 @@ interface ListedSecret extends Item {
   readonly made_by_stack: boolean;
 }
 
-export async function setSecret(name: string, value: string | undefined, { file }: Options): Promise<void> {
+export async function setSecret(name: string, value: string | undefined, { file, json }: Options): Promise<void> {
   if (value !== undefined && file !== undefined) throw new Failure("Give a value or --file, not both.", EXIT.usage);
   await ApiClient.fromEnvironment().setSecret(name, value ?? (await readValue(file)));
-  stdout.line(`Saved ${printable(name)}.`);
+  if (json) printJson(new Map([["saved", name]]));
+  else stdout.line(`Saved ${printable(name)}.`);
 }
 
 export async function getSecret(name: string, { json }: Options): Promise<void> {
@@ -40,9 +41,10 @@ export async function listSecrets({ json }: Options): Promise<void> {
   else stdout.table([["NAME", "UPDATED", "SET BY"], ...rows]);
 }
 
-export async function deleteSecret(name: string): Promise<void> {
+export async function deleteSecret(name: string, { json }: Options): Promise<void> {
   await ApiClient.fromEnvironment().deleteSecret(name);
-  stdout.line(`Deleted ${printable(name)}.`);
+  if (json) printJson(new Map([["deleted", name]]));
+  else stdout.line(`Deleted ${printable(name)}.`);
 }
 
 /** Editors and `echo` end a password with a newline that is no part of it. A key needs its last one. */

@@ -35,7 +35,8 @@ export async function listTokens({ project, json }: ListOptions): Promise<void> 
   else stdout.table([["ID", "ROLE", "EXPIRES"], ...rows]);
 }
 
-export async function revokeToken(id: string): Promise<void> {
+export async function revokeToken(id: string, { json }: { readonly json?: boolean }): Promise<void> {
   await callTokens(endpointFromEnvironment(), "DELETE", `/${encodeURIComponent(id)}`);
-  stdout.line(`Revoked ${printable(id)}.`);
+  if (json) printJson(new Map([["revoked", id]]));
+  else stdout.line(`Revoked ${printable(id)}.`);
 }

@@ -11,8 +11,11 @@ export function withWaiting(command: Command): Command {
 }
 
 export function withTemplate(command: Command): Command {
+  return withValues(command.argument("<file>", "the template, whose files are read too, or a zip or CSAR"));
+}
+
+export function withValues(command: Command): Command {
   return command
-    .argument("<file>", "the template, whose files are read too, or a zip or CSAR")
     .option("-e, --environment <file>", "an environment file; repeatable, and later ones win", collect)
     .option("--parameters <file>", "parameter values in YAML or JSON; they beat environment files", collect)
     .option("-P, --parameter <name=value>", "one parameter's value; repeatable, and beats every file", collect)

@@ -22,6 +22,7 @@ export function addHostCommands(hearth: Command, examplesFolder: string): void {
   hearth
     .command("demo")
     .description("deploy an example on a simulated cloud; needs no account")
+    .addHelpText("after", examples("demo"))
     .action(async () => (await import("../commands/demo.ts")).demo(examplesFolder));
 }
 

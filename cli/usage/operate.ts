@@ -16,12 +16,14 @@ export function addActionCommands(hearth: Command): void {
 
   withWaiting(withStack(hearth.command("suspend")))
     .description("stop a stack's servers")
+    .addHelpText("after", examples("suspend app"))
     .action(async (stack, options) =>
       (await import("../commands/suspend.ts")).suspendOrResume("suspend", stack, options),
     );
 
   withWaiting(withStack(hearth.command("resume")))
     .description("start a suspended stack's servers")
+    .addHelpText("after", examples("resume app"))
     .action(async (stack, options) =>
       (await import("../commands/suspend.ts")).suspendOrResume("resume", stack, options),
     );

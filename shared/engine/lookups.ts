@@ -14,11 +14,16 @@ export class Lookups {
     private readonly ledger: Ledger,
     /** Absent when validating offline. */
     private readonly context: LookupContext | undefined,
+    /** Gathers, by the lookup's name, the arguments whose answers had to be assumed. */
+    private readonly assumed?: Map<string, Set<string>>,
   ) {}
 
   async get<Answer>(lookup: Lookup<Answer>, argument: string): Promise<Answer> {
     const { context, ledger } = this;
-    if (!context || isUnknown(argument)) return lookup.assume(argument);
+    if (!context || isUnknown(argument)) {
+      this.assumed?.set(lookup.name, (this.assumed.get(lookup.name) ?? new Set<string>()).add(argument));
+      return lookup.assume(argument);
+    }
     const pin = lookup.pin?.(argument, context.profile);
     const key = JSON.stringify([lookup.name, argument, pin]);
     const stored = ledger.lookups.get(key);

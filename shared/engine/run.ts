@@ -28,6 +28,8 @@ export class Rehearsal {
   readonly undecided = new Set<string>();
   private readonly deadline = performance.now() + LIMITS.rehearsalSeconds * 1000;
   readonly foreseen = new Map<string, Set<string>>();
+  /** By the lookup's name, the arguments that the cloud was not asked about. */
+  readonly assumed = new Map<string, Set<string>>();
   /** By uid, the parts whose data a deletion policy would save. */
   readonly spared = new Map<string, "kept" | "backed up">();
 
@@ -79,6 +81,7 @@ export class Run {
     this.lookups = new Lookups(
       ledger,
       ports && { cloud: ports.cloud, install: ports.install, profile, ...projectOf(ports, ledger.root) },
+      this.rehearsal?.assumed,
     );
     this.users = ledger.resources.index((record) => record.parts);
     this.byRetirement = ledger.resources.index((record) => [String(record.retired)]);

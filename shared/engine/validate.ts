@@ -1,3 +1,4 @@
+import type { Profile } from "../profile.ts";
 import type { Program, Template, TypeRegistry } from "../template/blueprint.ts";
 import type { Bundle } from "../template/bundle.ts";
 import { type Diagnostic, Problems } from "../template/diagnostics.ts";
@@ -7,7 +8,7 @@ import type { ValueMap } from "../template/value.ts";
 import { beginOperation, newStackLedger } from "./begin-operation.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Ports } from "./ports.ts";
-import { rehearse } from "./rehearse.ts";
+import { type Rehearsed, rehearse } from "./rehearse.ts";
 import { newRootId } from "./stack-id.ts";
 
 export interface Validation {
@@ -29,27 +30,29 @@ export interface NestedTemplate {
   readonly nested: readonly NestedTemplate[];
 }
 
+interface Online {
+  readonly ports: Ports;
+  readonly project: string;
+}
+
 /** Checks a bundle without creating anything. Parameters may be missing; names are looked up only when online. */
-export async function validate(
-  bundle: Bundle,
-  online?: { readonly ports: Ports; readonly project: string },
-): Promise<Validation> {
-  const settings = { tags: [], timeoutMinutes: undefined, rollsBack: false };
-  const ledger = newStackLedger(newRootId(), online?.project ?? "project", "stack", settings, 0);
-  beginOperation(ledger, "CREATE", "deploy");
+export async function validate(bundle: Bundle, online?: Online): Promise<Validation> {
   const profile = online ? await online.ports.profiles.get(online.project) : {};
-  const { program, rehearsal, outcome } = await rehearse(ledger, {
-    bundle,
-    profile,
-    ports: online?.ports,
-    partial: true,
-  });
+  const { program, rehearsal, outcome } = await rehearseNewStack(bundle, profile, online);
   return {
     program,
     resources: outcome.rootStack.members,
     diagnostics: rehearsal.problems.all,
     nestedTemplates: () => (program ? nestedIn(outcome, outcome.root.id, program.registry) : []),
   };
+}
+
+/** Rehearses the creation of a stack that has no name, and perhaps not all of its parameters. */
+export function rehearseNewStack(bundle: Bundle, profile: Profile, online?: Online): Promise<Rehearsed> {
+  const settings = { tags: [], timeoutMinutes: undefined, rollsBack: false };
+  const ledger = newStackLedger(newRootId(), online?.project ?? "project", "stack", settings, 0);
+  beginOperation(ledger, "CREATE", "deploy");
+  return rehearse(ledger, { bundle, profile, ports: online?.ports, partial: true });
 }
 
 function nestedIn(outcome: Ledger, stackId: string, registry: TypeRegistry): NestedTemplate[] {

@@ -33,7 +33,7 @@ interface Query {
 }
 
 /** The newest image that a query, given as JSON, finds. It answers with JSON. */
-const searchLookup: Lookup<string> = {
+export const searchLookup: Lookup<string> = {
   name: "image search",
   async ask(json, context) {
     const query: Query = JSON.parse(json);
@@ -59,7 +59,7 @@ const searchLookup: Lookup<string> = {
   pin: (json, profile) => mapped(profile.images, mappedName(JSON.parse(json), profile) ?? "") ?? "",
 };
 
-function namesIn({ Filters, ImageIds }: Query): string[] {
+export function namesIn({ Filters, ImageIds }: Query): string[] {
   return [
     ...ImageIds,
     ...Filters.flatMap(({ Name, Values }) => (Name === "name" || Name === "image-id" ? Values : [])),

@@ -17,7 +17,7 @@ export interface Flavor {
 }
 
 /** OpenStack's default flavors. They come before EC2's own types, some obsolete ones of which have the same names. */
-const STOCK_FLAVORS: ReadonlyMap<string, { readonly instanceType: string; readonly rootGib: number }> = new Map([
+export const STOCK_FLAVORS: ReadonlyMap<string, { readonly instanceType: string; readonly rootGib: number }> = new Map([
   ["m1.tiny", { instanceType: "t3.micro", rootGib: 8 }],
   ["m1.small", { instanceType: "t3.small", rootGib: 20 }],
   ["m1.medium", { instanceType: "t3.medium", rootGib: 40 }],

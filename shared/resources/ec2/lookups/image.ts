@@ -75,7 +75,7 @@ async function imageCalled(cloud: Cloud, name: string): Promise<Ami | undefined>
   return builds.sort((a, b) => (a.CreationDate ?? "").localeCompare(b.CreationDate ?? "")).at(-1);
 }
 
-function isImageId(text: string): boolean {
+export function isImageId(text: string): boolean {
   return /^ami-[0-9a-f]+$/.test(text);
 }
 
