@@ -34,11 +34,13 @@ export interface Packed {
 }
 
 /** Reads a template or an archive, the environments, and all that they name. A bad archive is a Refusal. */
-export async function packFromDisk(file: string, options: PackOptions): Promise<Packed> {
+export async function packFromDisk(file: string, options: PackOptions, warn = printDiagnostics): Promise<Packed> {
   const reader = new FileReader();
   const parameters = await readParameters(options, reader);
   const environments = (options.environment ?? []).map((path) => ({ path, role: "environment" as const }));
-  const packed = await (namesArchive(file) ? packArchive : packTemplate)(file, environments, reader, parameters);
+  const packed = namesArchive(file)
+    ? await packArchive(file, environments, reader, parameters, warn)
+    : await packTemplate(file, environments, reader, parameters);
   const bundle = options.fetchArchives ? await withFetchedArchives(packed, parameters, reader) : packed.bundle;
   return { ...packed, bundle: withParameters(bundle, parameters) };
 }
@@ -75,6 +77,7 @@ async function packArchive(
   environments: readonly Root[],
   reader: FileReader,
   parameters: ValueMap,
+  warn: typeof printDiagnostics,
 ): Promise<Packed> {
   const { bundle, settings, warnings } = await bundleFromArchive(await readArchive(file), file, parameters);
   const outside = await readSources(file, environments, reader, EMPTY_MAP, OUTSIDE_ARCHIVE);
@@ -82,7 +85,7 @@ async function packArchive(
   for (const [key, text] of [[bundle.templateName, bundle.template] as const, ...bundle.files]) {
     if (typeof text === "string") sources.set(key, { path: `${file}/${key}`, text });
   }
-  printDiagnostics(warnings, sources);
+  warn(warnings, sources);
   const files = new Map([...bundle.files, ...textsOf(outside.sources)]);
   const environmentFiles = [...bundle.environmentFiles, ...outside.keys];
   return { bundle: { ...bundle, files, environmentFiles }, sources, settings };
