@@ -1,9 +1,11 @@
 import { type JSX, render } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Editor } from "./editor/editor.tsx";
 import { type Route, routeOf } from "./routes.ts";
 import { currentSession, endSession, type Session, startSession, takeSessionFromAddress } from "./session.ts";
 import { SignIn } from "./sign-in.tsx";
+import { StackPage } from "./stack/page.tsx";
+import { StackList } from "./stack-list.tsx";
 
 interface Place {
   readonly session?: Session;
@@ -18,11 +20,17 @@ function here(): Place {
 
 function App(): JSX.Element {
   const [{ session, route, signOutReason }, setPlace] = useState(here);
-  useEffect(() => {
+  useLayoutEffect(() => {
     addEventListener("hashchange", () => setPlace(here()));
     addEventListener("signout", (event) => setPlace({ ...here(), signOutReason: (event as CustomEvent).detail }));
-    setPlace(here());
   }, []);
+
+  const subject = route.page === "list" ? "Stacks" : (route.stack?.name ?? "Deploy");
+  useLayoutEffect(() => {
+    document.title = `${session ? subject : "Sign in"} · Hearth`;
+    // The link that led here is gone, so the keyboard would start again from the top.
+    document.querySelector("main")?.focus({ preventScroll: true });
+  }, [subject, route.page, session?.token]);
 
   function signIn(session: Session): void {
     startSession(session);
@@ -47,7 +55,7 @@ function App(): JSX.Element {
           </>
         )}
       </header>
-      <main key={session?.project}>
+      <main key={session?.project} tabIndex={-1}>
         {session ? <Page route={route} /> : <SignIn reason={signOutReason} onSignIn={signIn} />}
       </main>
     </>
@@ -56,7 +64,8 @@ function App(): JSX.Element {
 
 function Page({ route }: { readonly route: Route }): JSX.Element {
   if (route.page === "editor") return <Editor key={route.stack?.id} stack={route.stack} />;
-  return <h1>Stacks</h1>;
+  if (route.page === "stack") return <StackPage key={route.stack.id} address={route.stack} tab={route.tab} />;
+  return <StackList />;
 }
 
 render(<App />, document.body);

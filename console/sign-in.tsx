@@ -1,5 +1,6 @@
 import type { JSX, TargetedSubmitEvent } from "preact";
 import type { Session } from "./session.ts";
+import { Problem } from "./status.tsx";
 
 interface Props {
   /** Why the last session ended. */
@@ -17,11 +18,7 @@ export function SignIn({ reason, onSignIn }: Props): JSX.Element {
   return (
     <form class="card sign-in" onSubmit={submit}>
       <h1>Sign in</h1>
-      {reason && (
-        <p class="notice bad" role="alert">
-          {reason}
-        </p>
-      )}
+      <Problem message={reason} />
       <label>
         Project
         <input name="project" required pattern=".*\S.*" defaultValue="default" />

@@ -1060,6 +1060,7 @@ paths:
         - {$ref: '#/components/parameters/resource_type'}
         - {$ref: '#/components/parameters/resource_status'}
         - {$ref: '#/components/parameters/resource_action'}
+        - {$ref: '#/components/parameters/precise_times'}
       responses:
         '200':
           description: OK
@@ -1306,6 +1307,7 @@ paths:
         - {$ref: '#/components/parameters/resource_type'}
         - {$ref: '#/components/parameters/resource_status'}
         - {$ref: '#/components/parameters/resource_action'}
+        - {$ref: '#/components/parameters/precise_times'}
       responses:
         '200':
           description: OK
@@ -1353,6 +1355,7 @@ components:
       name: Authorization
       description: AWS Signature Version 4, for the service execute-api.
   parameters:
+    precise_times: {name: precise_times, in: query, description: Give times in milliseconds, schema: {type: boolean}}
     file: {name: file, in: path, required: true, schema: {type: string}}
     project: {name: project, in: query, schema: {type: string}}
     path-id: {name: id, in: path, required: true, schema: {type: string}}

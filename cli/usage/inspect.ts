@@ -28,4 +28,12 @@ export function addReadingCommands(hearth: Command): void {
     .option("--json", "print the events as JSON")
     .addHelpText("after", examples("events app --follow"))
     .action(async (stack, options) => (await import("../commands/events.ts")).events(stack, options));
+
+  hearth
+    .command("console")
+    .description("open the web console, signed in")
+    .option("--no-open", "print the address, which holds a token, and open no browser")
+    .option("--json", "print the address as JSON")
+    .addHelpText("after", examples("console", "console --no-open"))
+    .action(async (options) => (await import("../commands/console.ts")).openConsole(options));
 }

@@ -35,6 +35,7 @@ async function list(request: ProjectRequest, resource: string | undefined): Prom
   const { query, endpoint, origin } = request;
   const { limit } = query;
   const depth = query.count("nested_depth") ?? 0;
+  const isPrecise = query.flag("precise_times");
   const passesFilters = query.matcher(FILTERS);
   const { state, stack } = await addressedStack(request);
   const page: StoredEvent[] = [];
@@ -48,7 +49,10 @@ async function list(request: ProjectRequest, resource: string | undefined): Prom
   const last = page[limit - 1];
   return {
     body: {
-      events: page.map((event) => eventSummary(endpoint, event, depth > 0 ? stack : undefined)),
+      events: page.map((event) => ({
+        ...eventSummary(endpoint, event, depth > 0 ? stack : undefined),
+        ...(isPrecise && { event_time: new Date(event.time).toISOString() }),
+      })),
       links: last && [link("next", `${origin}${request.event.rawPath}?${query.after(last.id)}`)],
     },
   };

@@ -1,0 +1,67 @@
+import { addressIn, type StackAddress } from "./routes.ts";
+
+// What the API answers.
+
+export interface Linked {
+  readonly links?: readonly { readonly rel: string; readonly href: string }[];
+}
+
+export interface Stack {
+  readonly id: string;
+  readonly stack_name: string;
+  readonly description: string | null;
+  readonly stack_status: string;
+  readonly stack_status_reason: string;
+  readonly creation_time: string;
+  readonly updated_time: string | null;
+  /** The id of the stack that this one is nested in. */
+  readonly parent: string | null;
+}
+
+export interface Resource extends Linked {
+  readonly resource_name: string;
+  readonly resource_type: string;
+  readonly resource_status: string;
+  readonly resource_status_reason: string;
+  readonly physical_resource_id: string;
+  readonly required_by: readonly string[];
+}
+
+export interface StackEvent extends Linked {
+  readonly id: string;
+  readonly event_time: string;
+  readonly resource_name: string;
+  readonly resource_status: string;
+  readonly resource_status_reason: string;
+  readonly physical_resource_id: string | null;
+}
+
+export function addressOf({ stack_name, id }: Stack): StackAddress {
+  return { name: stack_name, id };
+}
+
+export function linkedStack({ links }: Linked, rel: "stack" | "nested"): StackAddress | undefined {
+  return addressIn(links?.find((link) => link.rel === rel)?.href ?? "");
+}
+
+export function isRunning(status: string): boolean {
+  return status.endsWith("_IN_PROGRESS");
+}
+
+export function startsOperation(event: StackEvent, stackId: string): boolean {
+  return isAboutStack(event, stackId) && isRunning(event.resource_status);
+}
+
+/** The resource that holds a nested stack has that stack's id too, but its events are the parent's. */
+export function isAboutStack(event: StackEvent, stackId: string): boolean {
+  return event.physical_resource_id === stackId && linkedStack(event, "stack")?.id === stackId;
+}
+
+/** By name, the resources that each one depends on. */
+export function needsOf(resources: readonly Resource[]): Map<string, string[]> {
+  const needs = new Map<string, string[]>(resources.map(({ resource_name }) => [resource_name, []]));
+  for (const { resource_name, required_by } of resources) {
+    for (const dependant of required_by) needs.get(dependant)?.push(resource_name);
+  }
+  return needs;
+}

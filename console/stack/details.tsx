@@ -1,0 +1,91 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ValueMap } from "../../shared/template/value.ts";
+import { apiText, messageOf } from "../api.ts";
+import { linkedStack, needsOf, type Resource } from "../model.ts";
+import { type StackAddress, stackHref, stackPath } from "../routes.ts";
+import { Problem, Status, toneOf } from "../status.tsx";
+import { asMap, exactField, type Snapshot } from "./read.ts";
+import { Values } from "./values.tsx";
+
+interface Props {
+  readonly address: StackAddress;
+  readonly snapshot: Snapshot;
+  readonly resource: Resource;
+  onSelect(name: string | undefined): void;
+}
+
+export function Details({ address, snapshot, resource, onSelect }: Props): JSX.Element {
+  const { resource_name: name, resource_status: status, resource_status_reason: reason } = resource;
+  const [read, setRead] = useState<{ name: string; fields?: ValueMap; error?: string }>();
+  const latestEvent = snapshot.events.findLast((event) => event.resource_name === name);
+  useEffect(() => {
+    let isWanted = true;
+    (async () => exactField(await apiText("GET", resourcePath(address, resource)), "resource"))().then(
+      (fields) => isWanted && setRead({ name, fields }),
+      (error) => isWanted && setRead({ name, error: messageOf(error) }),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [name, latestEvent?.id]);
+
+  const panel = useRef<HTMLElement>(null);
+  const opener = useRef<Element | null>(null);
+  useLayoutEffect(() => {
+    const active = document.activeElement;
+    if (active !== document.body && !panel.current?.contains(active)) opener.current = active;
+    panel.current?.focus({ preventScroll: true });
+  }, [name]);
+  function close(): void {
+    if (opener.current instanceof HTMLElement) opener.current.focus();
+    onSelect(undefined);
+  }
+
+  const { fields, error } = read?.name === name ? read : {};
+  const nested = linkedStack(resource, "nested");
+  const related = { "Depends on": needsOf(snapshot.resources).get(name), "Required by": resource.required_by };
+  return (
+    <aside
+      class="card padded details"
+      aria-label="Resource"
+      tabIndex={-1}
+      ref={panel}
+      onKeyDown={(event) => event.key === "Escape" && close()}
+    >
+      <div class="title">
+        <h2>{name}</h2>
+        <button type="button" class="actions" aria-label="Close" onClick={close}>
+          ✕
+        </button>
+      </div>
+      <Status status={status} /> <span class="muted">{resource.resource_type}</span>
+      {reason && reason !== "state changed" && <p class={`notice ${toneOf(status)}`}>{reason}</p>}
+      <p>
+        <code>{resource.physical_resource_id}</code>
+      </p>
+      {nested && (
+        <p>
+          <a href={stackHref(nested)}>Open the nested stack</a>
+        </p>
+      )}
+      {Object.entries(related).map(([title, names = []]) => (
+        <div key={title} hidden={names.length === 0}>
+          <h3>{title}</h3>
+          {names.map((other) => (
+            <button key={other} type="button" class="chip" onClick={() => onSelect(other)}>
+              {other}
+            </button>
+          ))}
+        </div>
+      ))}
+      <Problem message={error} />
+      <Values title="Properties" values={asMap(fields?.get("properties"))} />
+      <Values title="Attributes" values={asMap(fields?.get("attributes"))} />
+    </aside>
+  );
+}
+
+function resourcePath(stack: StackAddress, { resource_name }: Resource): string {
+  return `${stackPath(stack)}/resources/${encodeURIComponent(resource_name)}`;
+}
