@@ -381,6 +381,7 @@ paths:
       operationId: validate
       summary: Check a template
       parameters:
+        - {name: allow_errors, in: query, schema: {type: boolean}}
         - {$ref: '#/components/parameters/show_nested'}
       requestBody:
         required: true

@@ -13,7 +13,7 @@ import { useDraft } from "./use-draft.ts";
 
 const NEW_HINT = "Paste a Heat, CloudFormation, UrbanCode, TOSCA or Cloudify template.";
 const UPDATE_HINT = "Paste the new template, or leave this empty to keep the deployed one.";
-const NO_FORM = "Once the template is valid, its parameters show here.";
+const NO_FORM = "Once the template can be read, its parameters show here.";
 const NO_DEPLOYED_FORM = "If the deployed parameters do not show here, upload the template and its files.";
 
 export function Editor({ stack }: { readonly stack?: StackAddress }): JSX.Element {
@@ -45,7 +45,11 @@ export function Editor({ stack }: { readonly stack?: StackAddress }): JSX.Elemen
     setCaret(undefined);
     if (!isBusy) draft.plan();
   };
-  const verdict = checked.some(blocksDeployment) ? "Cannot be deployed as it is" : validation.failure ? "" : "Valid";
+  const verdict = checked.some(blocksDeployment)
+    ? "Found without the values in the form:"
+    : validation.failure
+      ? ""
+      : "Valid";
 
   return (
     <div class="editor" ref={root}>

@@ -63,7 +63,7 @@ export async function validate(
     files: new Map([...deployed.files, ...own.files, [KEPT_KEY, withoutValues(deployed.environment)]]),
     environment_files: [KEPT_KEY, ...own.environment_files],
   };
-  const { answer, diagnostics } = await call("POST", "/validate", { ...own, ...kept });
+  const { answer, diagnostics } = await call("POST", "/validate?allow_errors=true", { ...own, ...kept });
   return { form: formOf(answer), diagnostics };
 }
 

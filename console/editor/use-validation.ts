@@ -14,7 +14,7 @@ export interface Findings {
 }
 
 interface Validation extends Findings {
-  /** That of the last valid text, so that the form stays while a line is half typed. */
+  /** That of the last text that could be read, so that the form stays while a line is half typed. */
   readonly form?: Form;
   readonly of?: Sources;
 }

@@ -127,6 +127,12 @@ test("HOT, TOSCA and Cloudify files come from a folder or a zip", async () => {
   await page.getByLabel("Upload a folder").setInputFiles(example("two-tier"));
   await field(page, "ssh_user").waitFor();
 
+  // A default that is at fault can be overridden, since the form still shows.
+  await page.reload();
+  await page.getByLabel("Upload a folder").setInputFiles(example("chained"));
+  await page.getByRole("list", { name: "Diagnostics" }).getByText('no stack named "network"').waitFor();
+  expect(await field(page, "network_stack").getAttribute("placeholder")).toBe("network");
+
   await page.reload();
   const upload = (name: string, bytes: Uint8Array) =>
     page.getByLabel("Upload files or a zip").setInputFiles({ name, mimeType: "", buffer: Buffer.from(bytes) });

@@ -12,7 +12,9 @@ export async function validateTemplate(request: ProjectRequest): Promise<Reply> 
   const ports = withoutSecretStore(request.ports);
   const bundle = toBundle(readBody(request, bundleFields));
   const { program, resources, diagnostics, nestedTemplates } = await validate(bundle, { ports, project });
-  if (!program || diagnostics.some(({ severity }) => severity === "error")) throw new Refusal(diagnostics);
-  const nested = nestedParametersView(request.query.flag("show_nested") ? nestedTemplates() : []);
+  const hasErrors = diagnostics.some(({ severity }) => severity === "error");
+  // A form needs the parameters most when a default is what is wrong.
+  if (!program || (hasErrors && !request.query.flag("allow_errors"))) throw new Refusal(diagnostics);
+  const nested = nestedParametersView(request.query.flag("show_nested") && !hasErrors ? nestedTemplates() : []);
   return { body: { ...programView(program), ...nested, resources, diagnostics: diagnosticsView(diagnostics) } };
 }
