@@ -16,7 +16,13 @@ const ONLY_PARSED: [RegExp, string][] = [
   [/^(?!.*--sandbox).*--local\b/, "it needs an AWS account"],
   [/^hearth deploy .*examples\/two-tier/, "it needs a host to log in to"],
 ];
-const whyNotRun = ({ text }: DocCommand) => ONLY_PARSED.find(([pattern]) => pattern.test(text))?.[1];
+/** These take seconds, and other tests deploy the same. */
+const SLOW: Record<string, RegExp> = { "docs/cli.md": /--local/, "docs/cloudify/configuration.md": /^/ };
+
+function whyNotRun(page: string, { text }: DocCommand) {
+  const why = ONLY_PARSED.find(([pattern]) => pattern.test(text))?.[1];
+  return why ?? (!process.env.HEARTH_TEST_FULL && SLOW[page]?.test(text) ? "HEARTH_TEST_FULL=1 runs it" : undefined);
+}
 
 const TEMPLATE = hot(`
 parameters: {image: {type: string, default: a}, flavor: {type: string, default: b}}
@@ -59,10 +65,11 @@ async function parse(args: string[]) {
 
 describe.each(PAGES.filter((page) => commandsIn(textOf(page)).length > 0))("%s", (page) => {
   const commands = commandsIn(textOf(page));
-  const runnable = commands.filter((command) => !whyNotRun(command));
+  const runnable = commands.filter((command) => !whyNotRun(page, command));
 
-  for (const command of commands.filter(whyNotRun)) {
-    test(`"${command.text}" parses; ${whyNotRun(command)}`, () => expect(parse(command.args)).resolves.toBeUndefined());
+  for (const command of commands.filter((one) => whyNotRun(page, one))) {
+    test(`"${command.text}" parses; ${whyNotRun(page, command)}`, () =>
+      expect(parse(command.args)).resolves.toBeUndefined());
   }
   if (runnable.length === 0) return;
 
