@@ -2,7 +2,7 @@ type Names = Readonly<Record<string, string>>;
 
 /** What the old cloud's names mean in this account, so that templates can stay as they are. */
 export interface Profile {
-  /** To an AMI id, or `ssm:` and the name of a parameter that holds one. */
+  /** To an AMI id, a well-known release, or `ssm:` and the name of a parameter that holds one. */
   readonly images?: Names;
   readonly flavors?: Names;
   /** Both to the id of an existing subnet. */

@@ -28,7 +28,7 @@ const REGION = /^[a-z]{2}(-[a-z]+)+-\d$/;
 const ZONE = /^[a-z]{2}(-[a-z]+)+-\d[a-z]$/;
 
 const RULES: Record<Section, Rule> = {
-  images: ["An AMI id such as ami-0abc, or ssm: and the name of a parameter that holds one.", image],
+  images: ["An AMI id such as ami-0abc, a release such as ubuntu-24.04, or ssm: and a parameter's name.", image],
   flavors: ["An instance type, such as t3.small.", flavor],
   networks: [`A subnet id, such as subnet-0abc. ${BY_NAME}`, blankUnlessId("subnet")],
   subnets: [`A subnet id, such as subnet-0abc. ${BY_NAME}`, blankUnlessId("subnet")],

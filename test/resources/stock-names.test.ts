@@ -24,6 +24,9 @@ test.skipIf(onMoto)("well-known images and the m1 flavors need no profile", asyn
     expect(Images, name).toMatchObject([{ OwnerId: owner, Name: expect.stringMatching(build) }]);
   }
   await expect(imageLookup.ask("ubuntu-22.04-hardened", context)).rejects.toThrow('images: {"ubuntu-22.04-hardened"');
+  const profile = { images: { cirros: "debian-12" } };
+  expect((await world.call("PUT", "/profile", profile)).status).toBeLessThan(300);
+  expect(await imageLookup.ask("cirros", { ...context, profile })).toEqual(await imageLookup.ask("debian-12", context));
   const flavors = ["tiny", "small", "medium", "large", "xlarge"].map((size) => flavorLookup.ask(`m1.${size}`, context));
   expect((await Promise.all(flavors)).map(({ instanceType, rootGib }) => `${instanceType} ${rootGib}`)).toEqual([
     "t3.micro 8",

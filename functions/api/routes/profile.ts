@@ -1,11 +1,16 @@
 import * as z from "zod";
 import type { Profile } from "../../../shared/profile.ts";
+import { stockImage } from "../../../shared/resources/ec2/lookups/stock-images.ts";
 import type { Reply } from "../reply.ts";
 import { type ProjectRequest, readBody } from "../request.ts";
 import { onlyFields } from "../schema.ts";
 
-function matching(pattern: RegExp, what: string): z.ZodString {
-  return z.string(`must be ${what}.`).regex(pattern, `must be ${what}.`);
+type Pattern = Pick<RegExp, "test">;
+
+const IMAGE: Pattern = { test: (text) => /^(ami-\w+|ssm:\S+)$/.test(text) || stockImage(text) !== undefined };
+
+function matching(pattern: Pattern, what: string): z.ZodString {
+  return z.string(`must be ${what}.`).refine((text) => pattern.test(text), `must be ${what}.`);
 }
 
 /** An empty YAML section arrives as null, and counts as left out. */
@@ -13,7 +18,7 @@ function section<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
   return schema.nullish().transform((value) => value ?? undefined);
 }
 
-function names(pattern: RegExp, what: string): z.ZodType<Record<string, string> | undefined> {
+function names(pattern: Pattern, what: string): z.ZodType<Record<string, string> | undefined> {
   const name = z.string().refine((text) => text !== "__proto__", "is a name that a profile cannot hold.");
   const map = z.map(name, matching(pattern, what), `must be a map, from each name to ${what}.`);
   return section(map.transform((entries) => Object.fromEntries(entries)));
@@ -22,7 +27,7 @@ function names(pattern: RegExp, what: string): z.ZodType<Record<string, string> 
 const subnets = names(/^subnet-\w+$/, "a subnet id such as subnet-0abc");
 
 const profileFields: z.ZodType<Profile> = onlyFields({
-  images: names(/^(ami-\w+|ssm:\S+)$/, "an AMI id such as ami-0abc, or ssm: and a parameter's name"),
+  images: names(IMAGE, "an AMI id such as ami-0abc, a release such as ubuntu-24.04, or ssm: and a parameter's name"),
   flavors: names(/^[\w-]+\.[\w-]+$/, "an instance type such as t3.small"),
   networks: subnets,
   subnets,

@@ -30,7 +30,7 @@ export const imageLookup: Lookup<Image> = {
     throw unmapped(
       "UnknownImage",
       `There is no image "${name}" in ${cloud.region}.`,
-      profileLine("images", name, "ami-..."),
+      `${profileLine("images", name, "ami-...")}, or a release such as ubuntu-24.04 in place of the id.`,
     );
   },
   assume: (name) => ({ id: unknown(`image ${name}`), architecture: undefined, rootDisk: undefined }),
@@ -39,7 +39,8 @@ export const imageLookup: Lookup<Image> = {
 };
 
 async function mappedImage(cloud: Cloud, target: string): Promise<Ami | undefined> {
-  const id = target.startsWith(SSM_PREFIX) ? await parameter(cloud, target.slice(SSM_PREFIX.length)) : target;
+  if (!target.startsWith(SSM_PREFIX)) return imageCalled(cloud, target);
+  const id = await parameter(cloud, target.slice(SSM_PREFIX.length));
   return id === undefined ? undefined : byId(cloud, id);
 }
 

@@ -19,7 +19,8 @@ export const keyPairLookup: Lookup<string> = {
     if (await keyPairExists.ask(name, context)) return name;
     throw new TemplateError(
       "UnknownKeyPair",
-      `There is no key pair "${name}" in ${context.cloud.region}. Import your public key under that name with: ` +
+      `There is no key pair "${name}" in ${context.cloud.region}. Deploy a stack with an OS::Nova::KeyPair of that ` +
+        "name, or import your public key with: " +
         "aws ec2 import-key-pair --key-name NAME --public-key-material fileb://KEY.pub",
     );
   },
