@@ -62,7 +62,9 @@ export interface PropertyChange {
 
 export interface PlannedResource {
   readonly verdict: Verdict;
-  /** Its path from the root stack, joined by dots. */
+  /** Its names from the root stack down. */
+  readonly path: readonly string[];
+  /** Its path, joined by dots. */
   readonly name: string;
   readonly type: string;
   readonly changes: readonly PropertyChange[];
@@ -88,6 +90,7 @@ interface PreviewEntry extends Pick<PlannedResource, "notes" | "undecided" | "ra
 export function plannedResources(entries: Value, verdict: Verdict): PlannedResource[] {
   return listOf<PreviewEntry>(entries).map(({ path, resource_type, changes, data_lost, notes, undecided, raw }) => ({
     verdict,
+    path,
     name: path.join("."),
     type: resource_type,
     changes: listOf<PropertyChange>(changes),

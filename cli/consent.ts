@@ -46,6 +46,21 @@ export async function consentToUpdate(
   return { destroyData };
 }
 
+/** A create harms nothing that exists, so it goes ahead where there is nobody to ask. */
+export async function consentToCreate(name: string, askUser: Ask | undefined): Promise<void> {
+  if (askUser && !isYes(await askUser(`Create the stack "${name}"? [y/N] `))) {
+    throw declined('To go ahead, answer "y" or pass --yes.');
+  }
+}
+
+/** Where data is at stake, "y" is too easily typed. */
+export async function consentToDestroy(name: string, what: string, needsName: boolean, askUser: Ask): Promise<void> {
+  const agrees = needsName
+    ? (await askUser(`To delete ${what}, data included, type the stack's name: `)) === name
+    : isYes(await askUser(`Delete ${what}? [y/N] `));
+  if (!agrees) throw new Failure(`Nothing was deleted. Answer "${needsName ? name : "y"}", or pass --yes.`);
+}
+
 function declined(reason: string): Failure {
   return new Failure(`Nothing was changed. ${reason}`);
 }

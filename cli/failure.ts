@@ -1,4 +1,4 @@
-export const EXIT = { failed: 1, usage: 2, noAccess: 3, planHasChanges: 2 } as const;
+export const EXIT = { failed: 1, usage: 2, noAccess: 3, planHasChanges: 2, interrupted: 130 } as const;
 
 /** Ends a command with a message for the user. */
 export class Failure extends Error {

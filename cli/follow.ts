@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { afterDetaching } from "./advice.ts";
 import type { ApiClient } from "./api-client.ts";
-import type { Stack, StackAddress } from "./api-types.ts";
-import { type Cause, EventLog } from "./event-log.ts";
+import type { Stack, StackAddress, StackEvent } from "./api-types.ts";
+import { type Cause, EventLog, printStep } from "./event-log.ts";
 import { Failure } from "./failure.ts";
+import { Interruption, interruptible } from "./interrupt.ts";
+import type { Expected } from "./progress/tree.ts";
 import type { Terminal } from "./terminal.ts";
 
 const SHORTEST_PAUSE_MS = 100;
@@ -14,35 +17,61 @@ export interface Outcome {
   readonly causes: readonly Cause[];
 }
 
-/** Prints a stack's events, from the one after `after`, until its operation and any rollback have ended. */
+interface Display {
+  /** Shown as waiting until their first event. */
+  readonly expected?: readonly Expected[];
+  /** A line for each event, even on a terminal. */
+  readonly asLines?: boolean;
+}
+
+/** Shows a stack's progress, from the event after `after`, until its operation and any rollback have ended. */
 export async function follow(
   api: ApiClient,
   address: StackAddress,
   terminal: Terminal,
   after?: string,
+  { expected = [], asLines = false }: Display = {},
 ): Promise<Outcome> {
-  const log = new EventLog(address, terminal);
-  let marker = after;
-  let pause = SHORTEST_PAUSE_MS;
+  const log = new EventLog(address);
+  const isLive = terminal.isInteractive && !asLines;
+  const tree = isLive && new (await import("./progress/live-tree.ts")).LiveTree(address.name, expected, terminal);
+  const advice = afterDetaching(address.name);
+  let stack: Stack | undefined;
   try {
-    for (;;) {
-      // The status is read first, so that the events read next include all that led to it.
-      const { stack_status } = await api.stack(address, { withOutputs: false });
-      for await (const event of api.events(address, marker)) {
-        log.print(event);
-        marker = event.id;
-        pause = SHORTEST_PAUSE_MS;
+    stack = await interruptible(`Detached. ${advice}`, async (stop) => {
+      for await (const event of eventsToTheEnd(api, address, after, stop)) {
+        stop.throwIfAborted();
+        const step = log.read(event);
+        if (step && tree) tree.add(step);
+        else if (step) printStep(step, terminal);
       }
-      if (!stack_status.endsWith("_IN_PROGRESS")) return { stack: await api.stack(address), causes: log.causes };
-      log.showActivity();
-      await sleep(pause);
-      pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS);
-    }
+      return api.stack(address);
+    });
+    return { stack, causes: log.causes };
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    const advice = `The operation was not cancelled: "hearth events ${address.name} --follow" picks it up.`;
+    if (error instanceof Interruption || !(error instanceof Failure)) throw error;
     throw new Failure(`${error.message} ${advice}`, error.exitCode);
   } finally {
-    log.clearActivity();
+    if (tree) tree.close(stack !== undefined);
+  }
+}
+
+async function* eventsToTheEnd(
+  api: ApiClient,
+  address: StackAddress,
+  after: string | undefined,
+  signal: AbortSignal,
+): AsyncIterable<StackEvent> {
+  let marker = after;
+  for (let pause = SHORTEST_PAUSE_MS; ; pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS)) {
+    // The status is read first, so that the events read next include all that led to it.
+    const { stack_status } = await api.stack(address, { withOutputs: false });
+    for await (const event of api.events(address, marker)) {
+      yield event;
+      marker = event.id;
+      pause = SHORTEST_PAUSE_MS;
+    }
+    if (!stack_status.endsWith("_IN_PROGRESS")) return;
+    await sleep(pause, undefined, { signal });
   }
 }

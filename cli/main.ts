@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { fileURLToPath } from "node:url";
-import { hasCode } from "./failure.ts";
+import { EXIT, hasCode } from "./failure.ts";
 import { run } from "./run.ts";
 
 // This file and its bundle are both one folder below the package's root.
@@ -16,3 +16,5 @@ process.stdout.on("error", (error) => {
 });
 
 await run(process.argv.slice(2), examples);
+// A request that Ctrl-C gave up on would keep the process alive until it timed out.
+if (process.exitCode === EXIT.interrupted) process.exit();

@@ -2,6 +2,8 @@ import type { Action, ApiClient } from "./api-client.ts";
 import type { StackAddress } from "./api-types.ts";
 import { EXIT } from "./failure.ts";
 import { follow, type Outcome } from "./follow.ts";
+import { submitting } from "./interrupt.ts";
+import type { Expected } from "./progress/tree.ts";
 import { outputRows, printSection, printStatus } from "./stack-report.ts";
 import { printable, printJson, stderr, stdout } from "./terminal.ts";
 
@@ -19,6 +21,8 @@ export interface Operation {
   readonly doing: string;
   /** The statuses that are a success. */
   readonly goal: RegExp;
+  /** The resources that its plan changes. */
+  readonly expected?: readonly Expected[];
   readonly showsOutputs?: boolean;
   /** What to do if it ends in any other status. */
   readonly nextStep: (status: string) => string;
@@ -31,16 +35,16 @@ export async function beginAction(
 ): Promise<Pick<Operation, "address" | "after">> {
   const address = await api.find(nameOrId);
   const after = await api.lastEventId(address);
-  await api.act(address, action);
+  await submitting(address.name, api.act(address, action));
   return { address, after };
 }
 
 /** Follows an operation to its end and says how it went, unless the user does not want to wait. */
 export async function report(api: ApiClient, operation: Operation, { wait, json }: WaitOptions): Promise<void> {
-  const { address, after, doing, goal, showsOutputs, nextStep } = operation;
+  const { address, after, doing, goal, expected, showsOutputs, nextStep } = operation;
   if (!wait && json) return printJson((await api.stack(address)).raw);
   if (!wait) return stdout.line(`${doing} ${address.name}. "hearth events ${address.id} --follow" shows its progress.`);
-  const outcome = await follow(api, address, json ? stderr : stdout, after);
+  const outcome = await follow(api, address, json ? stderr : stdout, after, { expected });
   const { stack } = outcome;
   if (json) printJson(stack.raw);
   if (!goal.test(stack.stack_status)) {
@@ -53,7 +57,7 @@ export async function report(api: ApiClient, operation: Operation, { wait, json 
   }
 }
 
-function printFailure({ stack, causes: [root] }: Outcome, nextStep: string): void {
+export function printFailure({ stack, causes: [root] }: Outcome, nextStep: string): void {
   const print = (label: string, text: string): void => stderr.line(`${stderr.paint("bold", label)} ${printable(text)}`);
   stderr.line(`\n${stack.stack_name}: ${stderr.status(stack.stack_status)}`);
   print("Cause:", root ? `${root.name}: ${root.reason}` : stack.stack_status_reason);

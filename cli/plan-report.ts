@@ -20,15 +20,22 @@ export function dataLosses({ resources }: Plan): string[] {
   return resources.flatMap(({ name, dataLost }) => dataLost.map((loss) => `${name}: ${loss}`));
 }
 
-export function printPlan(plan: Plan, terminal: Terminal): void {
+/** In the order of their names. */
+export function changedResources({ resources }: Plan): PlannedResource[] {
   const { compare } = new Intl.Collator("en", { numeric: true });
-  for (const resource of plan.resources.toSorted((a, b) => compare(a.name, b.name))) printResource(resource, terminal);
-  const losses = dataLosses(plan);
-  if (losses.length > 0) {
-    terminal.line(terminal.paint("red", "This destroys data:"));
-    for (const loss of losses) terminal.line(`  ${printable(loss)}`);
-    terminal.line();
-  }
+  return resources.filter(({ verdict }) => verdict !== "unchanged").sort((a, b) => compare(a.name, b.name));
+}
+
+export function printDataLosses(losses: readonly string[], terminal: Terminal): void {
+  if (losses.length === 0) return;
+  terminal.line(terminal.paint("red", "This destroys data:"));
+  for (const loss of losses) terminal.line(`  ${printable(loss)}`);
+  terminal.line();
+}
+
+export function printPlan(plan: Plan, terminal: Terminal): void {
+  for (const resource of changedResources(plan)) printResource(resource, terminal);
+  printDataLosses(dataLosses(plan), terminal);
   terminal.line(terminal.paint("bold", summary(plan)));
 }
 

@@ -1,21 +1,28 @@
 import { CommanderError } from "commander";
 import { EXIT, Failure, messageOf } from "./failure.ts";
+import { Interruption } from "./interrupt.ts";
 import { createProgram } from "./program.ts";
 import { printable, stderr } from "./terminal.ts";
+import { offerLocalHost } from "./usage/local.ts";
 
 /** Carries out a command line, and sets the process's exit code. */
 export async function run(args: readonly string[], examplesFolder: string): Promise<void> {
+  const program = createProgram(examplesFolder);
+  const stopLocalHost = offerLocalHost(program);
   try {
-    await createProgram(examplesFolder).parseAsync(args, { from: "user" });
+    await program.parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = report(error);
+  } finally {
+    await stopLocalHost();
   }
 }
 
 function report(error: unknown): number {
   // Commander has already printed the help, the version or what was wrong.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
-  stderr.line(`${stderr.paint("red", "error:")} ${printable(messageOf(error))}`);
+  const label = error instanceof Interruption ? "\n" : `${stderr.paint("red", "error:")} `;
+  stderr.line(`${label}${printable(messageOf(error))}`);
   if (process.env.HEARTH_DEBUG) console.error(error);
   return error instanceof Failure ? error.exitCode : EXIT.failed;
 }

@@ -50,6 +50,8 @@ export interface HostOptions {
   readonly publish?: Publish;
   /** How long a deleted stack's records are kept. @default 30 */
   readonly retentionDays?: number;
+  /** Whether unfinished operations carry on at once, and not only when the timer first fires. @default true */
+  readonly resumesAtStart?: boolean;
   /** @default the real one */
   readonly clock?: Clock;
   /** @default errors go to the console */
@@ -163,7 +165,7 @@ async function assemble(options: HostOptions, defer: Defer): Promise<Omit<Host, 
     uploads = await (await import("./uploads.ts")).startUploads({ ...ports, slots }, options.watch, stateDir);
     defer(uploads.close);
   }
-  await resumer.run();
+  if (options.resumesAtStart ?? true) await resumer.run();
   return { url: http.url, ports, slots, sandbox, expire };
 }
 

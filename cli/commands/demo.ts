@@ -4,10 +4,11 @@ import { startHost } from "../../local/host.ts";
 import { ApiClient } from "../api-client.ts";
 import { Failure } from "../failure.ts";
 import { follow } from "../follow.ts";
+import { Interruption } from "../interrupt.ts";
 import { packFromDisk } from "../packer.ts";
+import { changedResources } from "../plan-report.ts";
 import { outputRows, printSection, printStatus } from "../stack-report.ts";
 import { stdout } from "../terminal.ts";
-import { create } from "./deploy.ts";
 
 export async function demo(examples: string): Promise<void> {
   const absolute = join(examples, "web-server", "template.yaml");
@@ -18,11 +19,15 @@ export async function demo(examples: string): Promise<void> {
   const host = await startHost({ port: 0, sandbox: true, token });
   try {
     const api = new ApiClient(`${host.url}/v1/demo`, token);
-    const { stack } = await follow(api, await create(api, "web", packed, {}), stdout);
+    const expected = changedResources(await api.planCreate("web", packed.bundle));
+    const { address } = await api.create("web", packed.bundle, {});
+    const { stack } = await follow(api, address, stdout, undefined, { expected });
     if (stack.stack_status !== "CREATE_COMPLETE") throw new Failure(stack.stack_status_reason);
     stdout.line();
     printStatus(stack);
     printSection("Outputs", outputRows(stack));
+  } catch (error) {
+    throw error instanceof Interruption ? new Interruption("Stopped. Nothing is kept.") : error;
   } finally {
     await host.close();
   }
@@ -30,8 +35,8 @@ export async function demo(examples: string): Promise<void> {
     "\nThe cloud was simulated: nothing was created on AWS, the addresses lead nowhere, and nothing is kept.",
   );
   stdout.line(`
-To use a real cloud, with your usual AWS credentials:
-  1. Run "hearth serve" on this machine, or install Hearth in your account with "npx cdk deploy".
-  2. Run "hearth deploy web ${template}".
+To use a real cloud, with your usual AWS credentials and no server:
+  hearth deploy web ${template} --local
+Add --sandbox to go on with the simulation.
 In a clone of Hearth, the command is "npx hearth".`);
 }

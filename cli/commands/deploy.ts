@@ -1,13 +1,18 @@
+import { command } from "../advice.ts";
 import { ApiClient, type Settings } from "../api-client.ts";
-import type { StackAddress } from "../api-types.ts";
-import { ask, type ConsentOptions, consentToUpdate } from "../consent.ts";
+import type { Plan, StackAddress } from "../api-types.ts";
+import { ask, type ConsentOptions, consentToCreate, consentToUpdate } from "../consent.ts";
 import { explainRefusal, printDiagnostics } from "../diagnostic-report.ts";
+import { submitting } from "../interrupt.ts";
 import { type Operation, report, type WaitOptions } from "../operation.ts";
 import { type Packed, type PackOptions, packFromDisk } from "../packer.ts";
-import { dataLosses, printPlan } from "../plan-report.ts";
+import { changedResources, dataLosses, printPlan } from "../plan-report.ts";
 import { stderr, stdout } from "../terminal.ts";
 
 const UNCHANGED = "Nothing was changed.";
+const NOT_CREATED = "Nothing was created.";
+
+type Begun = Omit<Operation, "nextStep"> & { readonly losesData: boolean };
 
 interface DeployOptions extends PackOptions, WaitOptions, ConsentOptions {
   readonly rollback?: boolean;
@@ -19,48 +24,33 @@ export async function deploy(name: string, file: string, options: DeployOptions)
   const packed = await explainRefusal(packFromDisk(file, options), new Map(), UNCHANGED);
   const api = ApiClient.fromEnvironment();
   const existing = await api.lookUp(name);
-  const begun = existing
-    ? await update(api, existing, packed, options)
-    : {
-        address: await create(api, name, packed, settingsIn(options, packed)),
-        doing: "Creating",
-        goal: /^CREATE_COMPLETE$/,
-        losesData: false,
-      };
+  const begun = existing ? await update(api, existing, packed, options) : await create(api, name, packed, options);
   const nextStep = (status: string): string =>
     status === "ROLLBACK_COMPLETE"
       ? `the changes were undone${begun.losesData ? ", but a rollback does not bring back data that the update had already destroyed" : ""}. Fix the cause and deploy again.`
-      : `fix the cause and deploy again${existing ? "" : `, or run "hearth destroy ${name}" to remove what was made`}.`;
+      : `fix the cause and deploy again${existing ? "" : `, or run ${command("destroy", name)} to remove what was made`}.`;
   await report(api, { ...begun, showsOutputs: true, nextStep }, options);
 }
 
-export async function create(
-  api: ApiClient,
-  name: string,
-  { bundle, sources }: Packed,
-  settings: Settings,
-): Promise<StackAddress> {
-  const { address, diagnostics } = await explainRefusal(
-    api.create(name, bundle, settings),
-    sources,
-    "Nothing was created.",
-  );
-  printDiagnostics(diagnostics, sources);
-  return address;
+async function create(api: ApiClient, name: string, packed: Packed, options: DeployOptions): Promise<Begun> {
+  const { bundle, sources } = packed;
+  const asks = !options.yes && process.stdin.isTTY && process.stderr.isTTY;
+  // A plan costs a second rehearsal, which a program that reads only the JSON need not wait for.
+  const isPlanned = asks || !options.json;
+  const plan = isPlanned ? await explainRefusal(api.planCreate(name, bundle), sources, NOT_CREATED) : undefined;
+  if (plan) showPlan(plan, packed, options);
+  await consentToCreate(name, asks ? ask : undefined);
+  const request = submitting(name, api.create(name, bundle, settingsIn(options, packed)));
+  const { address, diagnostics } = await explainRefusal(request, sources, NOT_CREATED);
+  if (!plan) printDiagnostics(diagnostics, sources);
+  const expected = plan && changedResources(plan);
+  return { address, expected, doing: "Creating", goal: /^CREATE_COMPLETE$/, losesData: false };
 }
 
-async function update(
-  api: ApiClient,
-  address: StackAddress,
-  packed: Packed,
-  options: DeployOptions,
-): Promise<Omit<Operation, "nextStep"> & { readonly losesData: boolean }> {
+async function update(api: ApiClient, address: StackAddress, packed: Packed, options: DeployOptions): Promise<Begun> {
   const { bundle, sources } = packed;
   const plan = await explainRefusal(api.planUpdate(address, bundle), sources, UNCHANGED);
-  const terminal = options.json ? stderr : stdout;
-  printDiagnostics(plan.diagnostics, sources);
-  printPlan(plan, terminal);
-  terminal.line();
+  showPlan(plan, packed, options);
   const losesData = dataLosses(plan).length > 0;
   const { destroyData } = await consentToUpdate(
     address.name,
@@ -73,8 +63,16 @@ async function update(
   // Unlike the other settings, tags that a PUT leaves out are removed.
   const tags = settings.tags ?? (await api.stack(address, { withOutputs: false })).tags ?? [];
   const after = await api.lastEventId(address);
-  await explainRefusal(api.update(address, bundle, { ...settings, tags }, destroyData), sources, UNCHANGED);
-  return { address, after, doing: "Updating", goal: /^UPDATE_COMPLETE$/, losesData };
+  const request = submitting(address.name, api.update(address, bundle, { ...settings, tags }, destroyData));
+  await explainRefusal(request, sources, UNCHANGED);
+  return { address, after, expected: changedResources(plan), doing: "Updating", goal: /^UPDATE_COMPLETE$/, losesData };
+}
+
+function showPlan(plan: Plan, { sources }: Packed, { json }: DeployOptions): void {
+  const terminal = json ? stderr : stdout;
+  printDiagnostics(plan.diagnostics, sources);
+  printPlan(plan, terminal);
+  terminal.line();
 }
 
 /** The command line beats an archive's hearth.yaml. */

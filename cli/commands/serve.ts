@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { startHost } from "../../local/host.ts";
 import { jsonLog } from "../../shared/log.ts";
+import { describeCloud } from "../cloud-name.ts";
 import { tokenFromEnvironment } from "../http.ts";
 import { stderr, stdout } from "../terminal.ts";
 
@@ -38,7 +39,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   stdout.line(
     [
       `Hearth is listening on ${host.url}`,
-      `Cloud: ${describeCloud(sandbox)}`,
+      `Cloud: ${describeCloud(sandbox, stdout)}`,
       `State: ${stateDir}`,
       ...(watch ? [`Uploads: ${resolve(watch)}, where a file such as default/web.yaml deploys that stack`] : []),
       `\nTo use it from another terminal${givenToken ? ", with the same HEARTH_TOKEN" : ""}:`,
@@ -49,13 +50,6 @@ export async function serve(options: ServeOptions): Promise<void> {
   await stopped;
   stdout.line("Stopping. Unfinished operations go on when Hearth next starts with this state folder.");
   await host.close();
-}
-
-function describeCloud(sandbox: boolean): string {
-  if (sandbox) return `the ${stdout.paint("green", "sandbox")}, a simulation. Nothing is created on AWS.`;
-  const endpoint = URL.parse(process.env.AWS_ENDPOINT_URL_EC2 || process.env.AWS_ENDPOINT_URL || "");
-  if (endpoint) return `the AWS endpoint at ${endpoint.origin}.`;
-  return `${stdout.paint("yellow", "real AWS")}, with your usual credentials and region. What you deploy costs money; --sandbox simulates it.`;
 }
 
 /** Resolves at the first signal. A second one ends the process at once. */

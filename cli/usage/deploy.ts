@@ -10,8 +10,8 @@ export function addChangingCommands(hearth: Command): void {
     .action(async (name, file, options) => (await import("../commands/plan.ts")).plan(name, file, options));
 
   withWaiting(withTemplate(hearth.command("deploy").argument("<name>", "the stack's name")))
-    .description("create or update a stack and show its progress")
-    .option("-y, --yes", "update without asking for confirmation")
+    .description("show the plan, then create or update a stack and follow it")
+    .option("-y, --yes", "go ahead without asking")
     .option("--destroy-data", "allow an update that destroys the data on a disk")
     .option("--rollback", "undo the changes if the operation fails")
     .option("--no-rollback", "leave a failed operation's changes in place (the default for a new stack)")
@@ -19,13 +19,17 @@ export function addChangingCommands(hearth: Command): void {
     .option("--tag <tag>", "a tag for the stack; repeatable, and replaces those it has", collect)
     .addHelpText(
       "after",
-      examples("deploy app app.yaml -e production.yaml -P flavor=m1.large", "deploy app app.zip --yes --rollback"),
+      examples(
+        "deploy app app.yaml -e production.yaml -P flavor=m1.large",
+        "deploy app app.zip --yes --rollback",
+        "deploy app app.yaml --local --sandbox",
+      ),
     )
     .action(async (name, file, options) => (await import("../commands/deploy.ts")).deploy(name, file, options));
 
   withWaiting(withStack(hearth.command("destroy")))
     .description("delete a stack and its resources")
-    .option("-y, --yes", "do not ask for confirmation")
+    .option("-y, --yes", "delete without asking, data included")
     .addHelpText("after", examples("destroy app", "destroy app --yes"))
     .action(async (stack, options) => (await import("../commands/destroy.ts")).destroy(stack, options));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fieldsOf, type StackEvent } from "../../cli/api-types.ts";
-import { EventLog } from "../../cli/event-log.ts";
+import { EventLog, printStep } from "../../cli/event-log.ts";
 import { Terminal } from "../../cli/terminal.ts";
 import { toValue } from "../../shared/template/value.ts";
 
@@ -9,7 +9,7 @@ function logOf(
 ) {
   const lines: string[] = [];
   const stream = { write: (line: string) => lines.push(line.replace(/ +/g, " ")) } as unknown as NodeJS.WriteStream;
-  const log = new EventLog({ name: "app", id: "app-id" }, new Terminal(stream));
+  const log = new EventLog({ name: "app", id: "app-id" });
   for (const [stack, resource_name, physical_resource_id, resource_status, resource_status_reason] of events) {
     const links = [{ rel: "stack", href: `http://127.0.0.1/v1/p/stacks/${stack}/${stack}-id` }];
     const event = {
@@ -20,7 +20,8 @@ function logOf(
       resource_status_reason,
       links,
     };
-    log.print(fieldsOf<StackEvent>(toValue(event)));
+    const step = log.read(fieldsOf<StackEvent>(toValue(event)));
+    if (step) printStep(step, new Terminal(stream));
   }
   return { lines, causes: log.causes };
 }

@@ -1,0 +1,26 @@
+import { type Command, Option } from "commander";
+
+const STACK_COMMANDS =
+  "plan deploy destroy list show outputs events check cancel suspend resume graph profile secret".split(" ");
+
+/** Lets the commands that talk to a server run their own. Returns a function that stops it, if one was started. */
+export function offerLocalHost(hearth: Command): () => Promise<void> {
+  let stop: (() => Promise<void>) | undefined;
+  const commands = hearth.commands
+    .filter((command) => STACK_COMMANDS.includes(command.name()))
+    .flatMap((command) => (command.commands.length > 0 ? command.commands : [command]))
+    .filter((command) => command.name() !== "init");
+  for (const command of commands) {
+    // Whoever says --sandbox or --state does not mean the server in HEARTH_ENDPOINT.
+    const local = (flags: string, help: string): Option => new Option(flags, help).implies({ local: true });
+    command
+      .optionsGroup("Without a server:")
+      .option("--local", "run Hearth inside this command, with your AWS credentials")
+      .addOption(local("--sandbox", "use a simulated cloud; implies --local"))
+      .addOption(local("--state <dir>", "the folder that keeps the stacks (default: .hearth); implies --local"))
+      .hook("preAction", async () => {
+        if (command.opts().local) stop = await (await import("../local.ts")).startLocal(command.name(), command.opts());
+      });
+  }
+  return async () => stop?.();
+}
