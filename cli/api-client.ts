@@ -4,6 +4,7 @@ import type { Bundle } from "../shared/template/bundle.ts";
 import type { Diagnostic } from "../shared/template/diagnostics.ts";
 import { stringifyJson } from "../shared/template/json.ts";
 import type { Plain, Value, ValueMap } from "../shared/template/value.ts";
+import { command } from "./advice.ts";
 import {
   addressIn,
   fieldOf,
@@ -100,7 +101,7 @@ export class ApiClient {
 
   async find(nameOrId: string): Promise<StackAddress> {
     const address = await this.lookUp(nameOrId);
-    if (!address) throw new Failure(`There is no stack "${nameOrId}". "hearth list" shows the stacks.`);
+    if (!address) throw new Failure(`There is no stack "${nameOrId}". ${command("list")} shows the stacks.`);
     return address;
   }
 

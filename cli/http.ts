@@ -52,7 +52,7 @@ export function checkedEndpoint(given: string | undefined): string {
   const endpoint = given?.trim().replace(/\/+$/, "");
   if (!endpoint) {
     throw new Failure(
-      'HEARTH_ENDPOINT is not set. Set it to your server\'s URL, or start one with "hearth serve --sandbox".',
+      'HEARTH_ENDPOINT is not set. Set it to your server\'s URL, start one with "hearth serve --sandbox", or add --local to do without.',
       EXIT.noAccess,
     );
   }

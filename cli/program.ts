@@ -19,7 +19,8 @@ Exit codes:
   0  success
   1  an invalid or missing file, a refused request, a failed operation, or drift
   2  a mistake in the command line, or changes under plan --detailed-exitcode
-  3  the server is not set or cannot be reached, or it refused the token`;
+  3  the server is not set or cannot be reached, or it refused the token
+  130  Ctrl-C`;
 
 /** Each command's code is imported when it runs, so that none waits for what another needs. */
 export function createProgram(examplesFolder: string): Command {

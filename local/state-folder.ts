@@ -58,8 +58,13 @@ async function identify(folder: string, target: Target): Promise<Identity> {
   }
   const stored: Target & Pick<Identity, "install"> = JSON.parse(text.toString());
   if (stored.sandbox !== target.sandbox || stored.region !== target.region) {
+    const remedy = stored.sandbox
+      ? "Add --sandbox"
+      : target.sandbox
+        ? "Leave out --sandbox"
+        : `Set AWS_REGION to ${stored.region}`;
     throw new StartError(
-      `${folder} was made for ${describe(stored)}, so it cannot be used with ${describe(target)}. Use another state folder.`,
+      `${folder} was made for ${describe(stored)}, so it cannot be used with ${describe(target)}. ${remedy}, or use another state folder.`,
     );
   }
   const key = await readIfPresent(keyFile);

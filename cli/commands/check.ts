@@ -1,4 +1,5 @@
 import { toValue } from "../../shared/template/value.ts";
+import { command } from "../advice.ts";
 import { ApiClient } from "../api-client.ts";
 import { EXIT } from "../failure.ts";
 import { follow } from "../follow.ts";
@@ -23,5 +24,5 @@ export async function check(nameOrId: string, { json }: { readonly json?: boolea
     "Drift",
     causes.map(({ name, reason }) => [name, reason]),
   );
-  stdout.line(`\n"hearth deploy ${address.name} FILE" repairs the stack.`);
+  stdout.line(`\n${command("deploy", address.name, "FILE")} repairs the stack.`);
 }

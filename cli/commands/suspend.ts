@@ -1,3 +1,4 @@
+import { command } from "../advice.ts";
 import { ApiClient } from "../api-client.ts";
 import { beginAction, report, type WaitOptions } from "../operation.ts";
 
@@ -13,6 +14,6 @@ export async function suspendOrResume(
 ): Promise<void> {
   const api = ApiClient.fromEnvironment();
   const begun = await beginAction(api, nameOrId, action);
-  const nextStep = (): string => `fix the cause, then run "hearth ${action} ${begun.address.name}" again.`;
+  const nextStep = (): string => `fix the cause, then run ${command(action, begun.address.name)} again.`;
   await report(api, { ...begun, ...WORDING[action], nextStep }, options);
 }
