@@ -26,7 +26,9 @@ export function newIdentity(): Identity {
 
 /** Takes the folder for this process, and sets it up if it is new. */
 export async function openStateFolder(folder: string, target: Target): Promise<StateFolder> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error) => {
+    throw new StartError(`${folder} cannot be used as a state folder (${error.message}). Give another with --state.`);
+  });
   const release = await lock(folder);
   try {
     return { ...(await identify(folder, target)), release };
