@@ -1,6 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+// Loaded here, so that compiling the host does not count against the first test.
+import "../../cli/local.ts";
 import { openStateFolder } from "../../local/state-folder.ts";
 import { folderWith, hearthHere, hot } from "./support.ts";
 
