@@ -5,8 +5,8 @@ import { createProgram } from "../../cli/program.ts";
 
 const MANUAL = readFileSync(new URL("../../docs/cli.md", import.meta.url), "utf8");
 const CONTRACT = "serve validate deploy plan destroy list show outputs events check cancel graph token profile secret";
-/** These run or open something, and have no result to print. */
-const WITHOUT_JSON = ["serve", "demo", "console"];
+/** These run a server, and have no result to print. */
+const WITHOUT_JSON = ["serve", "demo"];
 
 const tree = (command) => command.commands.flatMap((child) => [child, ...tree(child)]);
 const pathOf = (command) => (command.parent.parent ? `${pathOf(command.parent)} ` : "") + command.name();
