@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { EXIT } from "../../cli/failure.ts";
 import { createProgram } from "../../cli/program.ts";
+import { offerLocalHost } from "../../cli/usage/local.ts";
 
 const MANUAL = readFileSync(new URL("../../docs/cli.md", import.meta.url), "utf8");
 const CONTRACT = "serve validate deploy plan destroy list show outputs events check cancel graph token profile secret";
@@ -10,7 +11,13 @@ const WITHOUT_JSON = ["serve", "demo"];
 
 const tree = (command) => command.commands.flatMap((child) => [child, ...tree(child)]);
 const pathOf = (command) => (command.parent.parent ? `${pathOf(command.parent)} ` : "") + command.name();
-const COMMANDS = new Map(tree(createProgram("examples")).map((command) => [pathOf(command), command]));
+const COMMANDS = new Map(tree(wholeProgram()).map((command) => [pathOf(command), command]));
+
+function wholeProgram() {
+  const program = createProgram("examples");
+  offerLocalHost(program);
+  return program;
+}
 
 function helpOf(command) {
   let help = "";
@@ -18,14 +25,12 @@ function helpOf(command) {
   return help;
 }
 
-/** The command that a line would run. A line that does not parse throws. */
+/** The command that a line would run. A line that does not parse throws. The first hook stops it from running. */
 function commandOf(line: string) {
-  const program = createProgram("examples");
-  const reached = [];
-  for (const command of tree(program)) {
-    if (command.commands.length === 0) command.action(() => void reached.push(pathOf(command)));
-  }
-  return program.parseAsync(line.replace(/ [|<>] .*/, "").split(" "), { from: "user" }).then(() => reached[0]);
+  return wholeProgram()
+    .hook("preAction", (_, command) => Promise.reject(pathOf(command)))
+    .parseAsync(line.replace(/ [|<>] .*/, "").split(" "), { from: "user" })
+    .catch((reason) => (typeof reason === "string" ? reason : Promise.reject(reason)));
 }
 
 test("the contract's commands exist, and the manual lists no others", () => {
