@@ -1,8 +1,9 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Command } from "commander";
+import { type Command, CommanderError } from "commander";
 import { describe, expect, test } from "vitest";
 import { createProgram } from "../../cli/program.ts";
+import { offerLocalHost } from "../../cli/usage/local.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { folderWith, hearth, hearthHere, hot } from "../cli/support.ts";
 import { startWorld, TOKEN } from "../support/world.ts";
@@ -47,20 +48,21 @@ function readersFiles(markdown: string) {
   };
 }
 
-function withoutActions(command: Command): Command {
-  command.configureOutput({ writeOut() {}, writeErr() {} });
-  if (command.commands.length === 0 || command.parent) command.action(() => {});
-  command.commands.forEach(withoutActions);
-  return command;
+function silence(command: Command) {
+  command.configureOutput({ writeOut() {}, writeErr() {} }).commands.forEach(silence);
 }
 
 async function parse(args: string[]) {
-  await withoutActions(createProgram("examples"))
-    .parseAsync(args, { from: "user" })
-    .catch((error) => {
-      // --help and --version end this way.
-      if (error.exitCode !== 0) throw error;
-    });
+  const program = createProgram("examples");
+  offerLocalHost(program);
+  silence(program);
+  // The root's hook comes before any other hook or action, and ends the run as --help does.
+  program.hook("preAction", () => {
+    throw new CommanderError(0, "parsed", "The command line is valid.");
+  });
+  await program.parseAsync(args, { from: "user" }).catch((error) => {
+    if (error.exitCode !== 0) throw error;
+  });
 }
 
 describe.each(PAGES.filter((page) => commandsIn(textOf(page)).length > 0))("%s", (page) => {
