@@ -4,8 +4,11 @@ export const NODE = { width: 176, height: 48 };
 const GAP = 16;
 const RANK_GAP = 44;
 const ROW_WIDTH = 1200;
-/** Dagre's time grows with the ranks that edges cross. Past this many, the longest edges are drawn without it. */
-const ROUTED_RANKS = 1500;
+/**
+ * Dagre's time grows with the ranks that edges cross. Each node's shortest edge places it, and the
+ * others are routed until this many ranks are crossed. The rest are drawn directly.
+ */
+const ROUTED_RANKS = 300;
 
 export interface Point {
   readonly x: number;
@@ -85,12 +88,15 @@ function affordable(edges: readonly Edge[], needs: Needs): Edge[] {
     return ranks.get(name) ?? 0;
   }
   const crossed = ({ from, to }: Edge): number => Math.abs(rankOf(to) - rankOf(from));
+  const placed = new Set<string>();
   let budget = ROUTED_RANKS;
   return edges
     .toSorted((a, b) => crossed(a) - crossed(b))
     .filter((edge) => {
-      budget -= crossed(edge);
-      return budget >= 0 || crossed(edge) === 1;
+      const isFirst = !placed.has(edge.to);
+      placed.add(edge.to);
+      if (!isFirst) budget -= crossed(edge);
+      return isFirst || budget >= 0;
     });
 }
 
