@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { TOKEN, World } from "../../support/world.ts";
 import { call, mint, PRIVATE, stage } from "./stage.ts";
 
-const PUBLIC = ["GET /", "GET /v3", "POST /v3/auth/tokens"];
+const PUBLIC = ["GET /", "GET /console", "GET /console/{file}", "GET /v3", "POST /v3/auth/tokens"];
 const READERS_WRITES = ["POST /validate", "POST /stacks/preview"];
 const DEPLOYERS_READS = [
   "GET /secret",
